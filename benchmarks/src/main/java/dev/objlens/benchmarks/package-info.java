@@ -1,0 +1,5 @@
+/** JMH benchmarks of the Java APIs; {@code benchmarks/jmh} runs them. */
+@NullMarked
+package dev.objlens.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

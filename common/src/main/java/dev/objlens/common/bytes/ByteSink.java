@@ -1,0 +1,131 @@
+package dev.objlens.common.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
+/** A growing buffer in which output is built, so that names need not become strings. */
+public final class ByteSink {
+    private static final byte[] LOWER_DIGITS = "0123456789abcdef".getBytes(UTF_8);
+    private static final byte[] UPPER_DIGITS = "0123456789ABCDEF".getBytes(UTF_8);
+
+    private byte[] buffer;
+    private int size;
+
+    public ByteSink() {
+        this(64);
+    }
+
+    public ByteSink(int capacity) {
+        buffer = new byte[capacity];
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Drops all but the first bytes. */
+    public void truncate(int newSize) {
+        size = newSize;
+    }
+
+    /** Returns the buffer itself, valid up to {@link #size} and until the next append. */
+    public byte[] array() {
+        return buffer;
+    }
+
+    public byte[] toByteArray() {
+        return Arrays.copyOf(buffer, size);
+    }
+
+    public ByteSink put(int byteValue) {
+        reserve(1);
+        buffer[size++] = (byte) byteValue;
+        return this;
+    }
+
+    public ByteSink put(byte[] source) {
+        return put(source, 0, source.length);
+    }
+
+    public ByteSink put(byte[] source, int offset, int length) {
+        reserve(length);
+        System.arraycopy(source, offset, buffer, size, length);
+        size += length;
+        return this;
+    }
+
+    /** Appends text known to be ASCII, such as a literal. */
+    @SuppressWarnings("deprecation") // The only copy out of a string that allocates nothing.
+    public ByteSink ascii(String text) {
+        int length = text.length();
+        reserve(length);
+        text.getBytes(0, length, buffer, size);
+        size += length;
+        return this;
+    }
+
+    /** Appends any text as UTF-8. */
+    public ByteSink text(String text) {
+        return put(text.getBytes(UTF_8));
+    }
+
+    public ByteSink decimal(long value) {
+        if (value < 0) {
+            put('-');
+        }
+        return unsignedDecimal(value < 0 ? -value : value);
+    }
+
+    public ByteSink unsignedDecimal(long value) {
+        if (value >>> 31 != 0) {
+            return ascii(Long.toUnsignedString(value));
+        }
+        int rest = (int) value;
+        int digits = 1;
+        for (long bound = 10; bound <= rest; bound *= 10) {
+            digits++;
+        }
+        reserve(digits);
+        for (int at = size + digits - 1; at >= size; at--, rest /= 10) {
+            buffer[at] = (byte) ('0' + rest % 10);
+        }
+        size += digits;
+        return this;
+    }
+
+    /** Appends lower-case hex digits, padded with zeros to a least number of them, without a prefix. */
+    public ByteSink hex(long value, int leastDigits) {
+        return hex(value, leastDigits, LOWER_DIGITS);
+    }
+
+    public ByteSink upperHex(long value, int leastDigits) {
+        return hex(value, leastDigits, UPPER_DIGITS);
+    }
+
+    @Override
+    public String toString() {
+        return new String(buffer, 0, size, UTF_8);
+    }
+
+    private ByteSink hex(long value, int leastDigits, byte[] alphabet) {
+        int digits = Math.max(leastDigits, (Long.SIZE - Long.numberOfLeadingZeros(value | 1) + 3) / 4);
+        reserve(digits);
+        long rest = value;
+        for (int at = size + digits - 1; at >= size; at--, rest >>>= 4) {
+            buffer[at] = alphabet[(int) rest & 0xf];
+        }
+        size += digits;
+        return this;
+    }
+
+    private void reserve(int length) {
+        if (length > buffer.length - size) {
+            grow(length);
+        }
+    }
+
+    private void grow(int length) {
+        buffer = Arrays.copyOf(buffer, Math.max(Math.addExact(size, length), buffer.length * 2));
+    }
+}

@@ -1,0 +1,7 @@
+package dev.objlens.common.bytes;
+
+/** The ways in which a section can be compressed. */
+public enum Compression {
+    ZLIB,
+    ZSTD
+}

@@ -1,0 +1,111 @@
+package dev.objlens.common.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.common.bytes.InputException;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Map;
+
+/** A command's surroundings: its standard streams and environment. */
+public final class Console {
+    /** What a shell reports for a program that SIGPIPE ended. */
+    private static final int BROKEN_PIPE = 141;
+
+    private final String program;
+    private final InputStream in;
+    private final Output out;
+    private final OutputStream err;
+    private final Map<String, String> environment;
+
+    public Console(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
+        this("objlens", in, new Output(out), err, environment);
+    }
+
+    private Console(String program, InputStream in, Output out, OutputStream err, Map<String, String> environment) {
+        this.program = program;
+        this.in = in;
+        this.out = out;
+        this.err = err;
+        this.environment = environment;
+    }
+
+    public static Console system() {
+        return new Console(
+                new FileInputStream(FileDescriptor.in),
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                System.getenv());
+    }
+
+    /** Returns the same console, with messages that name a command. */
+    public Console forCommand(String name) {
+        return new Console(program + " " + name, in, out, err, environment);
+    }
+
+    public InputStream in() {
+        return in;
+    }
+
+    public Output out() {
+        return out;
+    }
+
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    /** Writes text, such as help, to the output, and returns {@link Command#DONE}. */
+    public int print(String text) {
+        out.sink().text(text);
+        out.flush();
+        return Command.DONE;
+    }
+
+    /** Writes one line to stderr. Any thread may call it. */
+    public void warn(String message) {
+        // A name from a binary must not break the line or drive the terminal.
+        writeToStderr(program + ": " + message.replaceAll("\\p{Cntrl}", "?") + "\n");
+    }
+
+    void writeToStderr(String text) {
+        try {
+            err.write(text.getBytes(UTF_8));
+        } catch (IOException e) {
+            // There is nowhere left to report it.
+        }
+    }
+
+    /** Runs a command, flushes its output, and turns a failure into one line and a status. */
+    public int run(Command command, List<String> arguments) {
+        try {
+            try {
+                return command.run(arguments, this);
+            } finally {
+                out.flush();
+            }
+        } catch (UsageException e) {
+            warn(e.getMessage() + "; see '" + program + " --help'");
+            return command.usageStatus();
+        } catch (Output.WriteException e) {
+            if (e.isBrokenPipe()) {
+                return BROKEN_PIPE;
+            }
+            warn("cannot write the output: " + e.getMessage());
+        } catch (InputException | InvalidPathException e) {
+            warn(String.valueOf(e.getMessage()));
+        } catch (OutOfMemoryError e) {
+            warn("out of memory (" + e.getMessage() + "); raise the limit with OBJLENS_JAVA_OPTS=-Xmx...");
+        } catch (InternalError e) {
+            // How the JVM reports SIGBUS.
+            warn("a file shrank or became unreadable while it was being read");
+        }
+        return Command.FAILED;
+    }
+}

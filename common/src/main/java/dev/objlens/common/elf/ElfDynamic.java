@@ -1,0 +1,97 @@
+package dev.objlens.common.elf;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The dynamic table, and the tables that a loader finds through it without section headers. */
+public final class ElfDynamic {
+    /** An entry of the table. */
+    public record Entry(long tag, long value) {}
+
+    private final ElfFile file;
+    private final List<Entry> entries;
+
+    ElfDynamic(ElfFile file, Bytes table) {
+        this.file = file;
+        int word = file.addressSize();
+        List<Entry> read = new ArrayList<>();
+        for (ByteReader in = table.reader(0); in.remaining() >= 2L * word; ) {
+            read.add(new Entry(in.unsigned(word), in.unsigned(word)));
+            if (read.getLast().tag() == Elf.DT_NULL) {
+                break;
+            }
+        }
+        this.entries = List.copyOf(read);
+    }
+
+    /** Returns the entries, up to and including the first DT_NULL. */
+    public List<Entry> entries() {
+        return entries;
+    }
+
+    public OptionalLong value(long tag) {
+        for (Entry entry : entries) {
+            if (entry.tag() == tag) {
+                return OptionalLong.of(entry.value());
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    /** Returns the bytes from the address that a tag holds to the end of their segment. */
+    public @Nullable Bytes tableAt(long tag) {
+        OptionalLong address = value(tag);
+        return address.isPresent() ? file.loadedAt(address.getAsLong()) : null;
+    }
+
+    public @Nullable Bytes strings() {
+        Bytes table = tableAt(Elf.DT_STRTAB);
+        return table == null
+                ? null
+                : table.slice("DT_STRTAB", 0, value(Elf.DT_STRSZ).orElse(table.size()));
+    }
+
+    /** Returns the dynamic symbols, whose number only a hash table tells. */
+    public @Nullable ElfSymbols symbols() {
+        Bytes table = tableAt(Elf.DT_SYMTAB);
+        Bytes names = strings();
+        if (table == null || names == null) {
+            return null;
+        }
+        int word = file.addressSize();
+        return new ElfSymbols(
+                table.slice("DT_SYMTAB", 0, symbolCount() * ElfSymbols.entrySize(word)), names, null, word);
+    }
+
+    private long symbolCount() {
+        Bytes gnuHash = tableAt(Elf.DT_GNU_HASH);
+        if (gnuHash != null) {
+            return endOfLastChain(gnuHash.reader(0));
+        }
+        Bytes hash = tableAt(Elf.DT_HASH);
+        return hash == null ? 0 : hash.reader(4).u32();
+    }
+
+    private long endOfLastChain(ByteReader in) {
+        long buckets = in.u32();
+        long firstHashed = in.u32();
+        long bloomWords = in.u32();
+        in.skip(4 + bloomWords * file.addressSize());
+        long last = 0;
+        for (long i = 0; i < buckets; i++) {
+            last = Math.max(last, in.u32());
+        }
+        if (last < firstHashed) {
+            return firstHashed;
+        }
+        in.skip((last - firstHashed) * 4);
+        while ((in.u32() & 1) == 0) {
+            last++;
+        }
+        return last + 1;
+    }
+}

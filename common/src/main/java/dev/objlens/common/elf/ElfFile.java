@@ -1,0 +1,385 @@
+package dev.objlens.common.elf;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.Compression;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.object.Architecture;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.common.object.Section;
+import dev.objlens.common.object.Segment;
+import dev.objlens.common.object.SymbolVisitor;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An ELF file: its headers, and the way to its tables. */
+public final class ElfFile implements ObjectFile {
+    private static final int MAGIC = 0x7f454c46;
+    private static final int ZDEBUG_MAGIC = 0x5a4c4942;
+    private static final int EI_DATA = 5;
+    private static final int HEADER_COUNT_LIMIT = 1 << 24;
+
+    private final Bytes bytes;
+    private final ElfHeader header;
+    private final List<ElfSection> sectionHeaders;
+    private final List<ElfSegment> programHeaders;
+    private final List<Section> sections;
+
+    private ElfFile(Bytes bytes) {
+        this.bytes = bytes;
+        this.header = ElfHeader.read(bytes);
+        this.sectionHeaders = readSectionHeaders(bytes, header);
+        this.programHeaders = readProgramHeaders(bytes, header, sectionHeaders);
+        this.sections = ElfLayout.sections(header, sectionHeaders, programHeaders);
+    }
+
+    public static boolean recognizes(Bytes bytes) {
+        return bytes.size() >= 4
+                && bytes.withOrder(ByteOrder.BIG_ENDIAN).reader(0).s32() == MAGIC;
+    }
+
+    public static ElfFile parse(Bytes bytes) {
+        if (!recognizes(bytes)) {
+            throw new InputException(bytes.name(), "not an ELF file");
+        }
+        int data = bytes.slice("the ELF header", 0, 16).reader(EI_DATA).u8();
+        if (data != 1 && data != 2) {
+            throw bytes.error(EI_DATA, "unknown ELF byte order " + data);
+        }
+        return new ElfFile(bytes.withOrder(data == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN));
+    }
+
+    public ElfHeader header() {
+        return header;
+    }
+
+    public List<ElfSection> sectionHeaders() {
+        return sectionHeaders;
+    }
+
+    public List<ElfSegment> programHeaders() {
+        return programHeaders;
+    }
+
+    /** Returns the section with an index that the file itself gave. */
+    public ElfSection section(int index) {
+        if (index < 0 || index >= sectionHeaders.size()) {
+            throw bytes.error(header.sectionsOffset(), "there is no section " + Integer.toUnsignedString(index));
+        }
+        return sectionHeaders.get(index);
+    }
+
+    /** Returns the section of that name; of several, the first that is in no group. */
+    public @Nullable ElfSection section(String name) {
+        ElfSection found = null;
+        for (ElfSection section : sectionHeaders) {
+            if (section.name().equals(name)
+                    && (found == null || (found.has(Elf.SHF_GROUP) && !section.has(Elf.SHF_GROUP)))) {
+                found = section;
+            }
+        }
+        return found;
+    }
+
+    public @Nullable ElfSection firstSectionOfType(int type) {
+        for (ElfSection section : sectionHeaders) {
+            if (section.type() == type) {
+                return section;
+            }
+        }
+        return null;
+    }
+
+    /** Returns a section's bytes as they are stored, which for SHT_NOBITS is none. */
+    public Bytes contents(ElfSection section) {
+        String name = section.name().isEmpty() ? "section " + section.index() : section.name();
+        return section.type() == Elf.SHT_NOBITS
+                ? bytes.slice(name, 0, 0)
+                : bytes.slice(name, section.offset(), section.size());
+    }
+
+    /** Returns a section's bytes, decompressed as they are read if the section is compressed. */
+    public Bytes decompressedContents(ElfSection section) {
+        Bytes stored = contents(section);
+        if (section.has(Elf.SHF_COMPRESSED)) {
+            int word = addressSize();
+            ByteReader in = stored.reader(0);
+            int type = in.s32();
+            if (type != Elf.ELFCOMPRESS_ZLIB && type != Elf.ELFCOMPRESS_ZSTD) {
+                throw stored.error(0, "unknown compression type " + type);
+            }
+            in.seek(word);
+            long size = in.unsigned(word);
+            return after(stored, 3L * word)
+                    .decompressed(type == Elf.ELFCOMPRESS_ZLIB ? Compression.ZLIB : Compression.ZSTD, size);
+        }
+        if (section.name().startsWith(".zdebug_") && stored.size() >= 12) {
+            ByteReader in = stored.withOrder(ByteOrder.BIG_ENDIAN).reader(0);
+            if (in.s32() == ZDEBUG_MAGIC) {
+                return after(stored, 12).decompressed(Compression.ZLIB, in.u64());
+            }
+        }
+        return stored;
+    }
+
+    /** Returns a data or debug section's bytes, in a relocatable file relocated to the addresses of {@link #sections}. */
+    public Bytes relocatedContents(ElfSection section) {
+        Bytes contents = decompressedContents(section);
+        return isRelocatable() ? SectionRelocator.relocate(this, section, contents) : contents;
+    }
+
+    /** Returns the bytes that are loaded from an address to the end of its segment, or null if the file has none. */
+    public @Nullable Bytes loadedAt(long address) {
+        for (ElfSegment segment : programHeaders) {
+            long within = address - segment.address();
+            if (segment.type() == Elf.PT_LOAD && Long.compareUnsigned(within, segment.fileSize()) < 0) {
+                return bytes.slice(
+                        "data at 0x" + Long.toHexString(address),
+                        segment.offset() + within,
+                        segment.fileSize() - within);
+            }
+        }
+        return null;
+    }
+
+    /** Returns a new cursor over an SHT_SYMTAB or SHT_DYNSYM section. */
+    public ElfSymbols symbols(ElfSection table) {
+        Bytes extendedIndexes = null;
+        if (header.sectionCount() == 0 || header.sectionCount() >= Elf.SHN_LORESERVE) {
+            for (ElfSection section : sectionHeaders) {
+                if (section.type() == Elf.SHT_SYMTAB_SHNDX && section.link() == table.index()) {
+                    extendedIndexes = contents(section);
+                }
+            }
+        }
+        return new ElfSymbols(decompressedContents(table), linkedContents(table), extendedIndexes, addressSize());
+    }
+
+    /** Returns a new cursor over the dynamic symbols, which are found without section headers too. */
+    public @Nullable ElfSymbols dynamicSymbols() {
+        ElfSection table = firstSectionOfType(Elf.SHT_DYNSYM);
+        if (table != null) {
+            return symbols(table);
+        }
+        ElfDynamic dynamic = sectionHeaders.size() > 1 ? null : dynamic();
+        return dynamic == null ? null : dynamic.symbols();
+    }
+
+    /** Returns a new cursor over an SHT_REL or SHT_RELA section. */
+    public ElfRelocations relocations(ElfSection table) {
+        return new ElfRelocations(header, decompressedContents(table), table.type() == Elf.SHT_RELA);
+    }
+
+    public @Nullable ElfDynamic dynamic() {
+        ElfSection section = firstSectionOfType(Elf.SHT_DYNAMIC);
+        if (section != null) {
+            return new ElfDynamic(this, contents(section));
+        }
+        for (ElfSegment segment : programHeaders) {
+            if (segment.type() == Elf.PT_DYNAMIC && segment.fileSize() != 0) {
+                return new ElfDynamic(this, bytes.slice("PT_DYNAMIC", segment.offset(), segment.fileSize()));
+            }
+        }
+        return null;
+    }
+
+    /** Returns the notes of all note sections or, where there is none, of all note segments. */
+    public List<ElfNote> notes() {
+        List<ElfNote> notes = new ArrayList<>();
+        for (ElfSection section : sectionHeaders) {
+            if (section.type() == Elf.SHT_NOTE) {
+                notes.addAll(ElfNote.read(bytes, section.offset(), section.size(), section.alignment()));
+            }
+        }
+        if (sectionHeaders.size() <= 1) {
+            for (ElfSegment segment : programHeaders) {
+                if (segment.type() == Elf.PT_NOTE) {
+                    notes.addAll(ElfNote.read(bytes, segment.offset(), segment.fileSize(), segment.alignment()));
+                }
+            }
+        }
+        return notes;
+    }
+
+    public @Nullable ElfNote buildIdNote() {
+        for (ElfNote note : notes()) {
+            if (note.type() == Elf.NT_GNU_BUILD_ID
+                    && note.owner().equals("GNU")
+                    && note.descriptor().size() > 0) {
+                return note;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public Bytes bytes() {
+        return bytes;
+    }
+
+    @Override
+    public Architecture architecture() {
+        return switch (header.machine()) {
+            case Elf.EM_386 -> Architecture.X86;
+            case Elf.EM_X86_64 -> Architecture.X86_64;
+            case Elf.EM_ARM -> Architecture.ARM;
+            case Elf.EM_AARCH64 -> Architecture.AARCH64;
+            case Elf.EM_RISCV -> Architecture.RISCV;
+            case Elf.EM_PPC -> Architecture.POWERPC;
+            case Elf.EM_PPC64 -> Architecture.POWERPC64;
+            case Elf.EM_S390 -> Architecture.S390;
+            case Elf.EM_MIPS -> Architecture.MIPS;
+            case Elf.EM_LOONGARCH -> Architecture.LOONGARCH;
+            default -> Architecture.OTHER;
+        };
+    }
+
+    @Override
+    public int addressSize() {
+        return header.wordSize();
+    }
+
+    @Override
+    public boolean isRelocatable() {
+        return header.type() == Elf.ET_REL;
+    }
+
+    /** {@inheritDoc} The indexes are those of {@link #sectionHeaders}. */
+    @Override
+    public List<Section> sections() {
+        return sections;
+    }
+
+    @Override
+    public List<Segment> segments() {
+        return ElfLayout.segments(programHeaders);
+    }
+
+    @Override
+    public @Nullable BuildId buildId() {
+        ElfNote note = buildIdNote();
+        return note == null
+                ? null
+                : BuildId.of(note.descriptor().toArray(0, note.descriptor().size()));
+    }
+
+    @Override
+    public @Nullable Bytes debugSection(String name) {
+        ElfSection section = findDebugSection(name);
+        return section == null ? null : relocatedContents(section);
+    }
+
+    @Override
+    public boolean hasDebugSection(String name) {
+        return findDebugSection(name) != null;
+    }
+
+    @Override
+    public void forEachSymbol(SymbolVisitor visitor) {
+        ElfSection table = firstSectionOfType(Elf.SHT_SYMTAB);
+        if (table != null) {
+            DefinedSymbols.visit(this, symbols(table), visitor);
+        }
+        // A table from which symbols were stripped one by one may lack exported ones.
+        ElfSymbols exported = dynamicSymbols();
+        if (exported != null) {
+            DefinedSymbols.visit(this, exported, visitor);
+        }
+    }
+
+    @Override
+    public boolean hasSymbolTable() {
+        return firstSectionOfType(Elf.SHT_SYMTAB) != null;
+    }
+
+    Bytes linkedContents(ElfSection section) {
+        return decompressedContents(section(section.link()));
+    }
+
+    private @Nullable ElfSection findDebugSection(String name) {
+        ElfSection section = section(name);
+        if (section == null && name.startsWith(".debug_")) {
+            section = section(".z" + name.substring(1));
+        }
+        return section == null || section.type() == Elf.SHT_NOBITS || section.size() == 0 ? null : section;
+    }
+
+    private static Bytes after(Bytes stored, long headerSize) {
+        return stored.slice("compressed data", headerSize, stored.size() - headerSize)
+                .withName(stored.name());
+    }
+
+    private static List<ElfSection> readSectionHeaders(Bytes bytes, ElfHeader header) {
+        if (header.sectionsOffset() == 0) {
+            return List.of();
+        }
+        int word = header.wordSize();
+        int stride = header.sectionEntrySize();
+        String what = "the section header table";
+        long count = header.sectionCount();
+        int leastStride = 16 + 6 * word;
+        if (count == 0) {
+            count = ElfSection.read(0, table(bytes, what, header.sectionsOffset(), 1, stride, leastStride), word, null)
+                    .size();
+        }
+        ByteReader in = table(bytes, what, header.sectionsOffset(), count, stride, leastStride);
+        long namesIndex = header.sectionNamesIndex();
+        if (namesIndex == Elf.SHN_XINDEX) {
+            namesIndex =
+                    Integer.toUnsignedLong(ElfSection.read(0, in, word, null).link());
+        }
+        ByteReader names = null;
+        if (namesIndex != Elf.SHN_UNDEF) {
+            if (namesIndex >= count) {
+                throw bytes.error(
+                        header.sectionsOffset(), "section names are in section " + namesIndex + " of " + count);
+            }
+            in.seek(namesIndex * stride);
+            ElfSection table = ElfSection.read(0, in, word, null);
+            names = bytes.slice("the section name table", table.offset(), table.size())
+                    .reader(0);
+        }
+        List<ElfSection> sections = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            in.seek((long) i * stride);
+            sections.add(ElfSection.read(i, in, word, names));
+        }
+        return Collections.unmodifiableList(sections);
+    }
+
+    private static List<ElfSegment> readProgramHeaders(Bytes bytes, ElfHeader header, List<ElfSection> sections) {
+        long count = header.segmentCount();
+        if (count == Elf.PN_XNUM && !sections.isEmpty()) {
+            count = Integer.toUnsignedLong(sections.getFirst().info());
+        }
+        if (count == 0 || header.segmentsOffset() == 0) {
+            return List.of();
+        }
+        int word = header.wordSize();
+        int stride = header.segmentEntrySize();
+        ByteReader in = table(bytes, "the program header table", header.segmentsOffset(), count, stride, 8 + 6 * word);
+        List<ElfSegment> segments = new ArrayList<>();
+        for (long i = 0; i < count; i++) {
+            in.seek(i * stride);
+            segments.add(ElfSegment.read(in, word));
+        }
+        return Collections.unmodifiableList(segments);
+    }
+
+    private static ByteReader table(Bytes bytes, String what, long offset, long count, int stride, int leastStride) {
+        if (stride < leastStride) {
+            throw bytes.error(offset, what + " has entries of " + stride + " bytes, not " + leastStride);
+        }
+        if (count < 0 || count > HEADER_COUNT_LIMIT) {
+            throw bytes.error(offset, what + " has more than the limit of " + HEADER_COUNT_LIMIT + " entries");
+        }
+        if (!bytes.contains(offset, count * stride)) {
+            throw bytes.error(offset, what + " runs past the end of the file, which is truncated or damaged");
+        }
+        return bytes.slice(what, offset, count * stride).reader(0);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.objlens.common.elf;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over a symbol table, which stands before its first symbol at first. */
+public final class ElfSymbols {
+    private final ByteReader in;
+    private final Bytes names;
+    private final @Nullable ByteReader extendedIndexes;
+    private final boolean wide;
+    private final long count;
+
+    private long index = -1;
+    private long nameOffset;
+    private long value;
+    private long size;
+    private int info;
+    private int other;
+    private int shndx;
+
+    ElfSymbols(Bytes table, Bytes names, @Nullable Bytes extendedIndexes, int wordSize) {
+        this.in = table.reader(0);
+        this.names = names;
+        this.extendedIndexes = extendedIndexes == null ? null : extendedIndexes.reader(0);
+        this.wide = wordSize == 8;
+        this.count = table.size() / entrySize(wordSize);
+    }
+
+    static int entrySize(int wordSize) {
+        return wordSize == 8 ? 24 : 16;
+    }
+
+    public long count() {
+        return count;
+    }
+
+    public boolean next() {
+        if (index + 1 >= count) {
+            return false;
+        }
+        index++;
+        nameOffset = in.u32();
+        if (!wide) {
+            value = in.u32();
+            size = in.u32();
+        }
+        info = in.u8();
+        other = in.u8();
+        shndx = in.u16();
+        if (wide) {
+            value = in.u64();
+            size = in.u64();
+        }
+        return true;
+    }
+
+    public ElfSymbols moveTo(long symbol) {
+        if (symbol < 0 || symbol >= count) {
+            throw in.bytes().error(0, "symbol " + symbol + " is not among the table's " + count);
+        }
+        if (symbol != index) {
+            in.seek(symbol * (wide ? 24 : 16));
+            index = symbol - 1;
+            next();
+        }
+        return this;
+    }
+
+    public long index() {
+        return index;
+    }
+
+    /** Returns the string table, in which {@link #nameOffset} counts. */
+    public Bytes names() {
+        return names;
+    }
+
+    public long nameOffset() {
+        return nameOffset;
+    }
+
+    public String name() {
+        return names.string(nameOffset);
+    }
+
+    public long value() {
+        return value;
+    }
+
+    public long size() {
+        return size;
+    }
+
+    public int binding() {
+        return info >>> 4;
+    }
+
+    public int type() {
+        return info & 0xf;
+    }
+
+    public int other() {
+        return other;
+    }
+
+    /** Returns {@code st_shndx} as it is stored, reserved values included. */
+    public int shndx() {
+        return shndx;
+    }
+
+    /** Returns the index of the symbol's section, through extended numbering, or 0 if it is in none. */
+    public int sectionIndex() {
+        if (shndx == Elf.SHN_XINDEX && extendedIndexes != null) {
+            extendedIndexes.seek(index * 4);
+            return extendedIndexes.s32();
+        }
+        return shndx < Elf.SHN_LORESERVE ? shndx : 0;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.objlens.common.object;
+
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.elf.ElfFile;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An executable, library, object or debug file, whatever its format. */
+public interface ObjectFile {
+    /**
+     * Maps a file and reads its headers.
+     *
+     * @throws InputException if it cannot be read, is in no known format or has damaged headers
+     */
+    static ObjectFile open(Path path, Lifetime lifetime) {
+        return parse(Bytes.map(path, lifetime));
+    }
+
+    static ObjectFile parse(Bytes bytes) {
+        if (ElfFile.recognizes(bytes)) {
+            return ElfFile.parse(bytes);
+        }
+        throw new InputException(bytes.name(), bytes.size() == 0 ? "the file is empty" : "file format not recognized");
+    }
+
+    /** Returns the whole file, in its byte order. */
+    Bytes bytes();
+
+    Architecture architecture();
+
+    /** Returns the size of an address in bytes. */
+    int addressSize();
+
+    /** Tells whether the file has yet to be linked, like an object or a kernel module. */
+    boolean isRelocatable();
+
+    /** Returns the sections in the file's order. A file with no section headers has a nameless one per segment. */
+    List<Section> sections();
+
+    /** Returns the parts that a loader maps. */
+    List<Segment> segments();
+
+    /** Returns the GNU build id or the Mach-O UUID. */
+    @Nullable
+    BuildId buildId();
+
+    /**
+     * Returns a section that is not loaded, ready to read: decompressed and, in a relocatable file, relocated to the
+     * addresses of {@link #sections}. It goes by its ELF name, such as {@code .debug_info}, in every format.
+     */
+    @Nullable
+    Bytes debugSection(String name);
+
+    /** Tells whether {@link #debugSection} would find a section, without reading it. */
+    boolean hasDebugSection(String name);
+
+    /** Visits the defined symbols that name code, data or a source file, in the order of the file's tables. */
+    void forEachSymbol(SymbolVisitor visitor);
+
+    /** Tells whether the file has a full symbol table, rather than only the symbols that it exports. */
+    boolean hasSymbolTable();
+}

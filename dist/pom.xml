@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.objlens</groupId>
+    <artifactId>objlens</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>objlens-dist</artifactId>
+  <description>The objlens program: its command table and the training run for the start-up cache.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.objlens</groupId>
+      <artifactId>objlens-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.objlens</groupId>
+      <artifactId>objlens-testdata</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

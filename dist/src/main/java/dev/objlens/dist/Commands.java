@@ -1,0 +1,44 @@
+package dev.objlens.dist;
+
+import dev.objlens.common.cli.Command;
+import dev.objlens.common.cli.Console;
+import dev.objlens.common.cli.Options;
+import dev.objlens.common.cli.UsageException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The table of commands, and the choice among them. */
+final class Commands implements Command {
+    /** The supplier keeps a command's classes unloaded in the runs of other commands. */
+    private record Entry(String name, String summary, Supplier<Command> command) {}
+
+    private static final List<Entry> TABLE = List.of();
+
+    @Override
+    public int run(List<String> arguments, Console console) {
+        if (arguments.isEmpty()) {
+            throw new UsageException("no command given");
+        }
+        String name = arguments.getFirst();
+        for (Entry entry : TABLE) {
+            if (entry.name().equals(name)) {
+                return console.forCommand(name).run(entry.command().get(), arguments.subList(1, arguments.size()));
+            }
+        }
+        return switch (name) {
+            case "--help", "-h", "help" -> help(console);
+            case "--version" -> console.print("objlens " + Options.VERSION + "\n");
+            default ->
+                throw UsageException.unknown(
+                        "command", name, TABLE.stream().map(Entry::name).toList());
+        };
+    }
+
+    private static int help(Console console) {
+        StringBuilder text = new StringBuilder("Usage: objlens COMMAND [ARGUMENT...]\n\n");
+        for (Entry entry : TABLE) {
+            text.append("  %-11s %s\n".formatted(entry.name(), entry.summary()));
+        }
+        return console.print(text + "\n'objlens COMMAND --help' shows a command's options and examples.\n");
+    }
+}

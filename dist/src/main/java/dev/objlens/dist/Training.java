@@ -1,0 +1,40 @@
+package dev.objlens.dist;
+
+import dev.objlens.common.cli.Console;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs every command once, so that the JDK's ahead-of-time cache records the classes and profiles they need. */
+public final class Training {
+    private Training() {}
+
+    /** Takes the file that lists the runs. */
+    public static void main(String[] arguments) throws IOException {
+        Path scratch = Files.createDirectories(Path.of(System.getenv("OBJLENS_CACHE")));
+        Console.system().print("training\n");
+        for (String line : Files.readAllLines(Path.of(arguments[0]))) {
+            if (!line.isBlank() && !line.startsWith("#")) {
+                run(line, scratch);
+            }
+        }
+    }
+
+    private static void run(String line, Path scratch) throws IOException {
+        String[] parts = line.split(" < ", 2);
+        List<String> words = List.of(parts[0].split(" +", -1)).stream()
+                .map(word -> word.replace("$SCRATCH", scratch.toString()))
+                .toList();
+        try (InputStream in = new FileInputStream(parts.length > 1 ? parts[1] : "/dev/null");
+                OutputStream out = new FileOutputStream("/dev/null")) {
+            if (new Console(in, out, System.err, System.getenv()).run(new Commands(), words) != 0) {
+                throw new IllegalStateException("ERROR: training run failed: " + line);
+            }
+        }
+    }
+}

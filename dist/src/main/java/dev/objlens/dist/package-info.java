@@ -1,0 +1,5 @@
+/** The program's entry point and its table of commands. */
+@NullMarked
+package dev.objlens.dist;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,8 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The objlens program. */
+@NullMarked
+module dev.objlens.dist {
+    requires static org.jspecify;
+    requires dev.objlens.common;
+}
