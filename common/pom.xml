@@ -26,6 +26,11 @@
       <version>1.6.0-1</version>
     </dependency>
     <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.12</version>
+    </dependency>
+    <dependency>
       <groupId>dev.objlens</groupId>
       <artifactId>objlens-testdata</artifactId>
     </dependency>

@@ -7,8 +7,10 @@ module dev.objlens.common {
     requires transitive com.fasterxml.jackson.core;
     requires transitive jopt.simple;
     requires com.github.luben.zstd_jni;
+    requires org.tukaani.xz;
 
     exports dev.objlens.common.bytes;
+    exports dev.objlens.common.debugfile;
     exports dev.objlens.common.elf;
     exports dev.objlens.common.object;
     exports dev.objlens.common.cli to

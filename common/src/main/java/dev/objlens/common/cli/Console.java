@@ -23,6 +23,7 @@ public final class Console {
     private final Output out;
     private final OutputStream err;
     private final Map<String, String> environment;
+    private boolean statusShown;
 
     public Console(InputStream in, OutputStream out, OutputStream err, Map<String, String> environment) {
         this("objlens", in, new Output(out), err, environment);
@@ -74,8 +75,24 @@ public final class Console {
         writeToStderr(program + ": " + message.replaceAll("\\p{Cntrl}", "?") + "\n");
     }
 
-    void writeToStderr(String text) {
+    /** Replaces the line of progress, if stderr is a terminal. */
+    synchronized void showStatus(String line) {
+        if (err instanceof FileOutputStream && !"dumb".equals(environment.get("TERM")) && Terminal.IS_STDERR) {
+            writeToStderr(line.replaceAll("\\p{Cntrl}", "?"));
+            statusShown = true;
+        }
+    }
+
+    void clearStatus() {
+        writeToStderr("");
+    }
+
+    synchronized void writeToStderr(String text) {
         try {
+            if (statusShown) {
+                statusShown = false;
+                err.write("\r\033[K".getBytes(UTF_8));
+            }
             err.write(text.getBytes(UTF_8));
         } catch (IOException e) {
             // There is nowhere left to report it.

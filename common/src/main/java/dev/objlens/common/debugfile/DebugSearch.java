@@ -1,0 +1,274 @@
+package dev.objlens.common.debugfile;
+
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.elf.ElfFile;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.common.object.ObjectFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where to look for debug files, and the search itself. Immutable. */
+public final class DebugSearch {
+    /** Hears how a search goes, on the thread that runs it. */
+    public interface Listener {
+        /** Tells of one place that was looked at. */
+        default void tried(String place, String outcome) {}
+
+        /** Tells that debug data is named but missing, or that a server failed. */
+        default void warning(String message) {}
+
+        /** Tells how many bytes of a download have arrived; {@code total} is -1 if the server did not say. */
+        default void downloading(String url, long received, long total) {}
+
+        /** Tells that a download is over, whether or not it succeeded. */
+        default void downloadEnded(String url) {}
+    }
+
+    /** A file that was checked to be the right one. Of a universal file, {@code file} is the right slice. */
+    public record Found(Path path, ObjectFile file) {}
+
+    private static final Path SYSTEM_DIRECTORY = Path.of("/usr/lib/debug");
+    private static final DebugSearch STANDARD =
+            new DebugSearch(List.of(SYSTEM_DIRECTORY), List.of(), null, new Listener() {});
+    /** In hex digits: a tree needs a folder and a name, and the name must fit a file system. */
+    private static final int SHORTEST_ID = 4;
+
+    private static final int LONGEST_ID = 240;
+
+    private final List<Path> directories;
+    private final List<Path> dsymHints;
+    private final @Nullable Debuginfod debuginfod;
+    private final Listener listener;
+
+    private DebugSearch(
+            List<Path> directories, List<Path> dsymHints, @Nullable Debuginfod debuginfod, Listener listener) {
+        this.directories = List.copyOf(directories);
+        this.dsymHints = List.copyOf(dsymHints);
+        this.debuginfod = debuginfod;
+        this.listener = listener;
+    }
+
+    /** Returns a search that looks beside the binary and in {@code /usr/lib/debug}, silently and with no network. */
+    public static DebugSearch standard() {
+        return STANDARD;
+    }
+
+    /** Replaces the directories of debug files. */
+    public DebugSearch withDirectories(List<Path> newDirectories) {
+        return new DebugSearch(newDirectories, dsymHints, debuginfod, listener);
+    }
+
+    /** Replaces the hints, each a dSYM bundle, a folder of bundles or a DWARF file. */
+    public DebugSearch withDsymHints(List<Path> newHints) {
+        return new DebugSearch(directories, newHints, debuginfod, listener);
+    }
+
+    /** Sets the servers to ask for what no local file has; null means none. */
+    public DebugSearch withDebuginfod(@Nullable Debuginfod newDebuginfod) {
+        return new DebugSearch(directories, dsymHints, newDebuginfod, listener);
+    }
+
+    public DebugSearch withListener(Listener newListener) {
+        return new DebugSearch(directories, dsymHints, debuginfod, newListener);
+    }
+
+    public List<Path> directories() {
+        return directories;
+    }
+
+    public Listener listener() {
+        return listener;
+    }
+
+    /**
+     * Returns a binary's separate debug file, whether or not the binary has debug data of its own. Where no file has
+     * DWARF, a binary without a symbol table gets a file that has one.
+     */
+    public @Nullable Found debugFile(Path binaryPath, ObjectFile binary, Lifetime lifetime) {
+        BuildId id = null;
+        DebugLink link = null;
+        // Damage to one of the two leaves the other to go by.
+        try {
+            id = binary.buildId();
+        } catch (InputException e) {
+            listener.warning(String.valueOf(e.getMessage()));
+        }
+        try {
+            link = DebugLink.of(binary);
+        } catch (InputException e) {
+            listener.warning(String.valueOf(e.getMessage()));
+        }
+        if (id == null && link == null) {
+            listener.tried(binaryPath.toString(), "has neither a build id nor a debug link to search by");
+            return null;
+        }
+        Wanted wanted = new Wanted.DebugFile(id, link, !binary.hasSymbolTable());
+        Candidates candidates = new Candidates(wanted, lifetime, listener);
+        offerBuildIdTrees(id, candidates);
+        if (!candidates.isComplete()) {
+            for (Path location : locations(binaryPath)) {
+                candidates.exclude(location);
+                if (link != null) {
+                    offerLinked(location, link.name(), candidates);
+                }
+                if (!(binary instanceof ElfFile)) {
+                    offerDsyms(Dsyms.beside(location), candidates);
+                }
+            }
+            if (!(binary instanceof ElfFile)) {
+                offerDsyms(dsymHints, candidates);
+                offerDsyms(directories, candidates);
+            }
+        }
+        offerDownload(wanted, candidates);
+        if (link != null) {
+            warnIfMissing(binaryPath, "debug file " + link.name(), candidates);
+        } else if (candidates.firstRejection() != null) {
+            warnIfMissing(binaryPath, "debug file", candidates);
+        }
+        return candidates.best();
+    }
+
+    /** Returns the debug file with an id, from the build-id trees, the dSYM hints or a server. */
+    public @Nullable Found byBuildId(BuildId id, Lifetime lifetime) {
+        Wanted wanted = new Wanted.DebugFile(id, null, true);
+        Candidates candidates = new Candidates(wanted, lifetime, listener);
+        offerBuildIdTrees(id, candidates);
+        offerDsyms(dsymHints, candidates);
+        offerDownload(wanted, candidates);
+        return candidates.best();
+    }
+
+    /** Returns the file that a debug file names in {@code .gnu_debugaltlink} or {@code .debug_sup}. */
+    public @Nullable Found supplement(Path debugPath, ObjectFile debugFile, Lifetime lifetime) {
+        SupplementLink link;
+        try {
+            link = SupplementLink.of(debugFile);
+        } catch (InputException e) {
+            listener.warning(String.valueOf(e.getMessage()));
+            return null;
+        }
+        if (link == null) {
+            return null;
+        }
+        Wanted wanted = new Wanted.Supplement(link);
+        Candidates candidates = new Candidates(wanted, lifetime, listener);
+        if (!link.name().isEmpty()) {
+            offerSupplements(debugPath, Path.of(link.name()), candidates);
+        }
+        offerBuildIdTrees(link.id(), candidates);
+        offerDownload(wanted, candidates);
+        warnIfMissing(debugPath, "supplementary debug file " + link.name(), candidates);
+        return candidates.best();
+    }
+
+    /**
+     * Returns the small ELF file of symbols that a binary carries in {@code .gnu_debugdata}.
+     *
+     * @throws InputException if it is damaged
+     */
+    public static @Nullable ObjectFile miniDebugInfo(ObjectFile binary) {
+        Bytes section = binary.debugSection(".gnu_debugdata");
+        return section == null ? null : MiniDebugInfo.unpack(section);
+    }
+
+    /**
+     * Returns the DWARF file inside a dSYM bundle, and any other path unchanged.
+     *
+     * @throws InputException if the bundle has none, or several and none by the bundle's name
+     */
+    public static Path dwarfFileOf(Path path) {
+        return Dsyms.dwarfFileOf(path);
+    }
+
+    private void offerBuildIdTrees(@Nullable BuildId id, Candidates candidates) {
+        if (id != null && isSearchable(id)) {
+            String name =
+                    ".build-id/" + id.hex().substring(0, 2) + "/" + id.hex().substring(2);
+            for (Path directory : directories) {
+                candidates.offer(directory.resolve(name + ".debug"));
+            }
+            // Some trees keep the unstripped binary, under the bare id.
+            for (Path directory : directories) {
+                candidates.offer(directory.resolve(name));
+            }
+        }
+    }
+
+    private void offerLinked(Path binary, String name, Candidates candidates) {
+        Path folder = binary.resolveSibling("");
+        candidates.offer(folder.resolve(name));
+        candidates.offer(folder.resolve(".debug").resolve(name));
+        for (Path directory : directories) {
+            candidates.offer(under(directory, folder.resolve(name)));
+            candidates.offer(under(directory, Path.of(name)));
+        }
+    }
+
+    private static void offerDsyms(List<Path> places, Candidates candidates) {
+        for (Path place : places) {
+            if (!candidates.isComplete()) {
+                candidates.offerAll(Dsyms.dwarfFiles(place));
+            }
+        }
+    }
+
+    private void offerSupplements(Path debugPath, Path named, Candidates candidates) {
+        String name = String.valueOf(named.getFileName());
+        List<Path> locations = locations(debugPath);
+        for (Path location : locations.reversed()) {
+            candidates.offer(location.resolveSibling(named));
+        }
+        for (Path directory : directories) {
+            if (named.startsWith(SYSTEM_DIRECTORY)) {
+                candidates.offer(directory.resolve(SYSTEM_DIRECTORY.relativize(named)));
+            }
+            candidates.offer(under(directory, named));
+            candidates.offer(directory.resolve(".dwz").resolve(name));
+            candidates.offer(directory.resolve(name));
+        }
+        for (Path location : locations) {
+            candidates.offer(location.resolveSibling(name));
+        }
+    }
+
+    private void offerDownload(Wanted wanted, Candidates candidates) {
+        BuildId id = wanted.id();
+        if (debuginfod != null && !candidates.isComplete() && id != null && isSearchable(id)) {
+            Path file = debuginfod.fetch(id, wanted, listener);
+            if (file != null) {
+                candidates.offer(file);
+            }
+        }
+    }
+
+    private void warnIfMissing(Path owner, String what, Candidates candidates) {
+        if (candidates.best() == null) {
+            String rejection = candidates.firstRejection();
+            listener.warning(owner + ": " + what + " not found" + (rejection == null ? "" : " (" + rejection + ")"));
+        }
+    }
+
+    private static boolean isSearchable(BuildId id) {
+        return id.hex().length() >= SHORTEST_ID && id.hex().length() <= LONGEST_ID;
+    }
+
+    /** Returns a file's absolute path as it was given and, if that differs, with its links resolved. */
+    private static List<Path> locations(Path file) {
+        Path given = file.toAbsolutePath();
+        try {
+            Path real = given.toRealPath();
+            return real.equals(given) ? List.of(given) : List.of(given, real);
+        } catch (IOException e) {
+            return List.of(given);
+        }
+    }
+
+    private static Path under(Path directory, Path path) {
+        return Path.of(directory.toString(), path.toString());
+    }
+}
