@@ -20,6 +20,9 @@ module dev.objlens.common {
             dev.objlens.profiler,
             dev.objlens.readobj,
             dev.objlens.stackmap;
+    exports dev.objlens.common.hash to
+            dev.objlens.codeview,
+            dev.objlens.readobj;
     exports dev.objlens.common.util to
             dev.objlens.addr2line,
             dev.objlens.codeview,
