@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>dev.objlens</groupId>
+      <artifactId>objlens-readobj</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.objlens</groupId>
       <artifactId>objlens-testdata</artifactId>
     </dependency>
   </dependencies>

@@ -9,9 +9,11 @@ module dev.objlens.common {
     requires com.github.luben.zstd_jni;
     requires org.tukaani.xz;
 
+    exports dev.objlens.common.archive;
     exports dev.objlens.common.bytes;
     exports dev.objlens.common.debugfile;
     exports dev.objlens.common.elf;
+    exports dev.objlens.common.macho;
     exports dev.objlens.common.object;
     exports dev.objlens.common.cli to
             dev.objlens.addr2line,

@@ -5,4 +5,5 @@ import org.jspecify.annotations.NullMarked;
 module dev.objlens.dist {
     requires static org.jspecify;
     requires dev.objlens.common;
+    requires dev.objlens.readobj;
 }

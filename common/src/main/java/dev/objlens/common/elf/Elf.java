@@ -7,15 +7,31 @@ public final class Elf {
     public static final int ET_DYN = 3;
     public static final int ET_CORE = 4;
 
+    public static final int EM_SPARC = 2;
     public static final int EM_386 = 3;
+    public static final int EM_68K = 4;
+    public static final int EM_IAMCU = 6;
     public static final int EM_MIPS = 8;
+    public static final int EM_SPARC32PLUS = 18;
     public static final int EM_PPC = 20;
     public static final int EM_PPC64 = 21;
     public static final int EM_S390 = 22;
     public static final int EM_ARM = 40;
+    public static final int EM_SPARCV9 = 43;
     public static final int EM_X86_64 = 62;
+    public static final int EM_AVR = 83;
+    public static final int EM_ARC_COMPACT = 93;
+    public static final int EM_XTENSA = 94;
+    public static final int EM_MSP430 = 105;
+    public static final int EM_HEXAGON = 164;
     public static final int EM_AARCH64 = 183;
+    public static final int EM_ARC_COMPACT2 = 195;
+    public static final int EM_AMDGPU = 224;
     public static final int EM_RISCV = 243;
+    public static final int EM_LANAI = 244;
+    public static final int EM_BPF = 247;
+    public static final int EM_VE = 251;
+    public static final int EM_CSKY = 252;
     public static final int EM_LOONGARCH = 258;
 
     public static final int SHT_NULL = 0;

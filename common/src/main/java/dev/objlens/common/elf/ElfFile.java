@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** An ELF file: its headers, and the way to its tables. */
 public final class ElfFile implements ObjectFile {
     private static final int MAGIC = 0x7f454c46;
-    private static final int ZDEBUG_MAGIC = 0x5a4c4942;
     private static final int EI_DATA = 5;
     private static final int HEADER_COUNT_LIMIT = 1 << 24;
 
@@ -117,13 +116,7 @@ public final class ElfFile implements ObjectFile {
             return after(stored, 3L * word)
                     .decompressed(type == Elf.ELFCOMPRESS_ZLIB ? Compression.ZLIB : Compression.ZSTD, size);
         }
-        if (section.name().startsWith(".zdebug_") && stored.size() >= 12) {
-            ByteReader in = stored.withOrder(ByteOrder.BIG_ENDIAN).reader(0);
-            if (in.s32() == ZDEBUG_MAGIC) {
-                return after(stored, 12).decompressed(Compression.ZLIB, in.u64());
-            }
-        }
-        return stored;
+        return section.name().startsWith(".zdebug_") ? Compression.unwrapZdebug(stored) : stored;
     }
 
     /** Returns a data or debug section's bytes, in a relocatable file relocated to the addresses of {@link #sections}. */

@@ -4,6 +4,8 @@ import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.elf.ElfFile;
+import dev.objlens.common.macho.MachOFile;
+import dev.objlens.common.macho.UniversalFile;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,21 @@ public interface ObjectFile {
         return parse(Bytes.map(path, lifetime));
     }
 
-    static ObjectFile parse(Bytes bytes) {
+    /**
+     * Like {@link #open(Path, Lifetime)}, but picks a slice if the file is universal. Other files ignore {@code arch}.
+     *
+     * @param arch as lipo or a target triple spells it; a file with one slice needs none
+     * @throws InputException that lists the slices, if none or several fit
+     */
+    static ObjectFile open(Path path, @Nullable String arch, Lifetime lifetime) {
+        return parse(UniversalFile.select(Bytes.map(path, lifetime), arch));
+    }
+
+    static ObjectFile parse(Bytes file) {
+        Bytes bytes = UniversalFile.select(file, null);
+        if (MachOFile.recognizes(bytes)) {
+            return MachOFile.parse(bytes);
+        }
         if (ElfFile.recognizes(bytes)) {
             return ElfFile.parse(bytes);
         }

@@ -1,0 +1,85 @@
+package dev.objlens.common.macho;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import java.nio.ByteOrder;
+
+/** A cursor over a section's relocations, which stands before the first at first. */
+public final class MachORelocations {
+    static final int ENTRY_SIZE = 8;
+
+    private final ByteReader in;
+    private final boolean bigEndian;
+    private final boolean mayScatter;
+
+    private long offset;
+    private long target;
+    private int type;
+    private int length;
+    private boolean pcRelative;
+    private boolean external;
+    private boolean scattered;
+
+    MachORelocations(Bytes table, int cpuType) {
+        this.in = table.reader(0);
+        this.bigEndian = table.order() == ByteOrder.BIG_ENDIAN;
+        this.mayScatter = cpuType != MachO.CPU_TYPE_X86_64;
+    }
+
+    public boolean next() {
+        if (!in.hasRemaining()) {
+            return false;
+        }
+        int first = in.s32();
+        int second = in.s32();
+        scattered = mayScatter && first < 0;
+        if (scattered) {
+            offset = first & 0xff_ffff;
+            target = Integer.toUnsignedLong(second);
+            type = (first >> 24) & 0xf;
+            length = (first >> 28) & 3;
+            pcRelative = ((first >> 30) & 1) != 0;
+            external = false;
+        } else {
+            // These are C bit fields, which follow the byte order.
+            offset = Integer.toUnsignedLong(first);
+            target = bigEndian ? second >>> 8 : second & 0xff_ffff;
+            pcRelative = ((second >> (bigEndian ? 7 : 24)) & 1) != 0;
+            length = (second >> (bigEndian ? 5 : 25)) & 3;
+            external = ((second >> (bigEndian ? 4 : 27)) & 1) != 0;
+            type = (second >> (bigEndian ? 0 : 28)) & 0xf;
+        }
+        return true;
+    }
+
+    /** Returns the place to relocate, from the start of the section. */
+    public long offset() {
+        return offset;
+    }
+
+    /** Returns a symbol's index if {@link #isExternal}, an address if {@link #isScattered}, else a section's number. */
+    public long target() {
+        return target;
+    }
+
+    public int type() {
+        return type;
+    }
+
+    /** Returns the exponent of the field's size in bytes. */
+    public int length() {
+        return length;
+    }
+
+    public boolean isPcRelative() {
+        return pcRelative;
+    }
+
+    public boolean isExternal() {
+        return external;
+    }
+
+    public boolean isScattered() {
+        return scattered;
+    }
+}

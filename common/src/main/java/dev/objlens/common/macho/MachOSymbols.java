@@ -1,0 +1,118 @@
+package dev.objlens.common.macho;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+
+/** A cursor over the symbol table, which stands before its first symbol at first. */
+public final class MachOSymbols {
+    private final ByteReader in;
+    private final Bytes names;
+    private final ByteReader nameReader;
+    private final int word;
+    private final long count;
+
+    private long index = -1;
+    private long nameOffset;
+    private int type;
+    private int section;
+    private int description;
+    private long value;
+
+    MachOSymbols(Bytes table, Bytes names, int wordSize) {
+        this.in = table.reader(0);
+        this.names = names;
+        this.nameReader = names.reader(0);
+        this.word = wordSize;
+        this.count = table.size() / entrySize(wordSize);
+    }
+
+    static int entrySize(int wordSize) {
+        return 8 + wordSize;
+    }
+
+    public long count() {
+        return count;
+    }
+
+    public boolean next() {
+        if (index + 1 >= count) {
+            return false;
+        }
+        index++;
+        nameOffset = in.u32();
+        type = in.u8();
+        section = in.u8();
+        description = in.u16();
+        value = in.unsigned(word);
+        return true;
+    }
+
+    public MachOSymbols moveTo(long symbol) {
+        if (symbol < 0 || symbol >= count) {
+            throw in.bytes().error(0, "symbol " + symbol + " is not among the table's " + count);
+        }
+        in.seek(symbol * entrySize(word));
+        index = symbol - 1;
+        next();
+        return this;
+    }
+
+    public long index() {
+        return index;
+    }
+
+    /** Returns the string table, in which {@link #nameOffset} counts. */
+    public Bytes names() {
+        return names;
+    }
+
+    public long nameOffset() {
+        return nameOffset;
+    }
+
+    /** Returns the name as it is stored. Offset 0 means none, whatever the table holds there. */
+    public String name() {
+        if (nameOffset == 0) {
+            return "";
+        }
+        nameReader.seek(nameOffset);
+        return nameReader.string();
+    }
+
+    /** Returns the name without the underscore that the platform puts before it. */
+    public String sourceName() {
+        String name = name();
+        return name.startsWith("_") ? name.substring(1) : name;
+    }
+
+    /** Returns the whole {@code n_type} byte. */
+    public int type() {
+        return type;
+    }
+
+    /** Tells whether this is an entry for debuggers, whose {@link #type} is a code such as N_FUN. */
+    public boolean isStab() {
+        return (type & MachO.N_STAB) != 0;
+    }
+
+    public boolean isInSection() {
+        return (type & (MachO.N_STAB | MachO.N_TYPE)) == MachO.N_SECT;
+    }
+
+    public boolean isExternal() {
+        return (type & MachO.N_EXT) != 0;
+    }
+
+    /** Returns {@code n_sect}: the section's number from 1, or 0 for none. */
+    public int section() {
+        return section;
+    }
+
+    public int description() {
+        return description;
+    }
+
+    public long value() {
+        return value;
+    }
+}

@@ -1,0 +1,8 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Dumps object files, verifies build ids and explains relocation overflows. */
+@NullMarked
+module dev.objlens.readobj {
+    requires static transitive org.jspecify;
+    requires transitive dev.objlens.common;
+}
