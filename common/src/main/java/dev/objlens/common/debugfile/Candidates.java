@@ -5,6 +5,7 @@ import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.debugfile.DebugSearch.Found;
 import dev.objlens.common.debugfile.DebugSearch.Listener;
+import dev.objlens.common.macho.UniversalFile;
 import dev.objlens.common.object.BuildId;
 import dev.objlens.common.object.ObjectFile;
 import java.nio.file.Files;
@@ -87,7 +88,23 @@ final class Candidates {
 
     /** Opens a file, or of a universal one the slice with the given id. */
     static ObjectFile open(Path path, @Nullable BuildId id, Lifetime lifetime) {
-        return ObjectFile.parse(Bytes.map(path, lifetime));
+        Bytes bytes = Bytes.map(path, lifetime);
+        if (!UniversalFile.recognizes(bytes)) {
+            return ObjectFile.parse(bytes);
+        }
+        UniversalFile universal = UniversalFile.parse(bytes);
+        InputException failure = new InputException(path, "is from another build: no slice has the id " + id);
+        for (UniversalFile.Slice slice : universal.slices()) {
+            try {
+                ObjectFile file = ObjectFile.parse(universal.contents(slice));
+                if (id != null && id.equals(file.buildId())) {
+                    return file;
+                }
+            } catch (InputException e) {
+                failure = e;
+            }
+        }
+        throw failure;
     }
 
     /** Returns a failure's message without the name of the file. */

@@ -1,0 +1,258 @@
+package dev.objlens.common.debugfile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.testdata.Peers;
+import dev.objlens.testdata.Run;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The client against elfutils' server, and against a local one that misbehaves as the start of the path says. */
+class DebuginfodTest extends SearchFixture {
+    private final Map<String, String> environment = new HashMap<>();
+    private final List<String> requests = new CopyOnWriteArrayList<>();
+    private final List<String> tokens = new CopyOnWriteArrayList<>();
+    private HttpServer server;
+    private HttpServer mirror;
+    private Path cache;
+
+    @BeforeEach
+    void start() throws IOException {
+        cache = folder.resolve("cache");
+        environment.put("DEBUGINFOD_CACHE_PATH", cache.toString());
+        server = startServer();
+        mirror = startServer();
+    }
+
+    @AfterEach
+    void stop() {
+        server.stop(0);
+        mirror.stop(0);
+    }
+
+    @Test
+    void worksWithTheRealServerAndSharesItsClientsCache() throws Exception {
+        String find = Peers.tool("debuginfod-find");
+        place("prog.debug", "served/a");
+        place("dwz.common", "served/b");
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        ProcessBuilder builder = new ProcessBuilder(
+                        Peers.tool("debuginfod"), "-vvv", "-d", ":memory:", "-p", "" + port, "-F", folder + "/served")
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("DEBUGINFOD_"));
+        Process real = builder.start();
+        try {
+            awaitScan(real, folder.resolve("log"));
+            environment.put("DEBUGINFOD_URLS", "http://127.0.0.1:" + port + "/");
+            DebugSearch search = search().withDebuginfod(Debuginfod.fromEnvironment(environment));
+            Path file = debugFile(search, place("prog", "prog"));
+            assertThat(file).hasSameBinaryContentAs(fixture("prog.debug"));
+            assertThat(supplement(search, place("dwz", "dwz"))).hasSameBinaryContentAs(fixture("dwz.common"));
+            assertThat(search.byBuildId(new BuildId("0123456789"), lifetime)).isNull();
+            assertThat(warnings).isEmpty();
+
+            environment.put("DEBUGINFOD_URLS", url(server, "absent"));
+            ProcessBuilder peer = new ProcessBuilder(find, "debuginfo", ID.hex());
+            peer.environment().clear();
+            peer.environment().putAll(environment);
+            assertThat(Run.process(peer, "").succeeded().strip()).isEqualTo(file.toString());
+            assertThat(requests).isEmpty();
+        } finally {
+            real.destroyForcibly().waitFor();
+        }
+    }
+
+    @Test
+    void isOffUnlessAServerIsNamed() {
+        assertThat(Debuginfod.fromEnvironment(Map.of())).isNull();
+        assertThat(Debuginfod.fromEnvironment(Map.of("DEBUGINFOD_URLS", " \n"))).isNull();
+    }
+
+    @Test
+    void choosesTheCacheAsElfutilsDoes() throws IOException {
+        environment.clear();
+        environment.putAll(Map.of("DEBUGINFOD_URLS", url(server, "good"), "HOME", folder.toString()));
+        assertThat(Debuginfod.fromEnvironment(environment).cache())
+                .isEqualTo(folder.resolve(".cache/debuginfod_client"));
+        environment.put("XDG_CACHE_HOME", cache.toString());
+        assertThat(Debuginfod.fromEnvironment(environment).cache()).isEqualTo(cache.resolve("debuginfod_client"));
+        Path legacy = Files.createDirectory(folder.resolve(".debuginfod_client_cache"));
+        assertThat(Debuginfod.fromEnvironment(environment).cache()).isEqualTo(legacy);
+    }
+
+    @Test
+    void triesServersInTurnAndDownloadsOnce() {
+        DebugSearch search = using("absent", "foreign", "good");
+        IntStream.range(0, 4)
+                .parallel()
+                .forEach(_ -> assertThat(pathOf(search.byBuildId(ID, lifetime)))
+                        .isEqualTo(cache.resolve(ID + "/debuginfo"))
+                        .hasSameBinaryContentAs(fixture("prog.debug")));
+        assertThat(requests).containsExactly("absent", "foreign", "good");
+    }
+
+    @Test
+    void aLocalFileSparesTheServer() throws IOException {
+        Path debug = place("prog.debug", "prog.debug");
+        assertThat(debugFile(using("good"), place("prog", "prog"))).isEqualTo(debug);
+        assertThat(requests).isEmpty();
+    }
+
+    @Test
+    void remembersAMissForAWhile() throws IOException {
+        assertThat(using("absent").byBuildId(ID, lifetime)).isNull();
+        assertThat(using("absent").byBuildId(ID, lifetime)).isNull();
+        assertThat(requests).hasSize(1);
+        assertThat(warnings).isEmpty();
+        Files.writeString(cache.resolve("cache_miss_s"), "0\n");
+        assertThat(using("good").byBuildId(ID, lifetime)).isNotNull();
+    }
+
+    @Test
+    void replacesAWrongFileInTheCache() throws IOException {
+        place("other.debug", "cache/" + ID + "/debuginfo");
+        assertThat(pathOf(using("good").byBuildId(ID, lifetime))).hasSameBinaryContentAs(fixture("prog.debug"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "foreign, another build",
+        "page, file format not recognized",
+        "cut, ''",
+        "busy, HTTP status 503",
+        "loop, redirects",
+        "local, refused a redirect"
+    })
+    void aFailureIsReportedAndLeavesNothing(String behaviour, String message) throws IOException {
+        assertThat(using(behaviour).byBuildId(ID, lifetime)).isNull();
+        assertThat(warnings).singleElement().asString().contains(url(server, behaviour), message);
+        try (Stream<Path> files = Files.walk(cache)) {
+            assertThat(files.filter(Files::isRegularFile)).isEmpty();
+        }
+    }
+
+    @Test
+    void waitsForASilentServerOnlyOnce() {
+        environment.put("DEBUGINFOD_TIMEOUT", "1");
+        DebugSearch search = using("silent");
+        assertThat(search.byBuildId(ID, lifetime)).isNull();
+        assertThat(search.byBuildId(new BuildId("0123"), lifetime)).isNull();
+        assertThat(warnings).singleElement().asString().endsWith("timed out");
+        assertThat(requests).hasSize(1);
+    }
+
+    @Test
+    void keepsToTheSizeLimit() {
+        environment.put("DEBUGINFOD_MAXSIZE", "100");
+        assertThat(using("good").byBuildId(ID, lifetime)).isNull();
+        assertThat(warnings).singleElement().asString().contains("DEBUGINFOD_MAXSIZE");
+    }
+
+    @Test
+    void headersDoNotFollowARedirectToAnotherServer() throws IOException {
+        Path headers = Files.writeString(folder.resolve("headers"), "X-Token: sample\r\n\r\n");
+        environment.put("DEBUGINFOD_HEADERS_FILE", headers.toString());
+        assertThat(using("moved").byBuildId(ID, lifetime)).isNotNull();
+        assertThat(tokens).containsExactly("sample", "null");
+    }
+
+    @Test
+    void aPasswordIsNeverShown() {
+        environment.put("DEBUGINFOD_URLS", url(server, "busy").replace("//", "//user:sample@"));
+        search().withDebuginfod(Debuginfod.fromEnvironment(environment)).byBuildId(ID, lifetime);
+        assertThat(warnings).singleElement().asString().doesNotContain("sample");
+        assertThat(String.join("\n", tried)).doesNotContain("sample");
+    }
+
+    @Test
+    void readsAFileUrl() throws IOException {
+        environment.put("DEBUGINFOD_URLS", "file://" + folder + "/store");
+        DebugSearch search = search().withDebuginfod(Debuginfod.fromEnvironment(environment));
+        place("prog.debug", "store/buildid/" + ID + "/debuginfo");
+        assertThat(search.byBuildId(ID, lifetime)).isNotNull();
+        assertThat(search.byBuildId(new BuildId("0123"), lifetime)).isNull();
+        assertThat(warnings).isEmpty();
+    }
+
+    private DebugSearch using(String... behaviours) {
+        List<String> urls = Stream.of(behaviours).map(name -> url(server, name)).toList();
+        environment.put("DEBUGINFOD_URLS", String.join(" ", urls));
+        return search().withDebuginfod(Debuginfod.fromEnvironment(environment));
+    }
+
+    private static String url(HttpServer server, String behaviour) {
+        return "http://127.0.0.1:" + server.getAddress().getPort() + "/" + behaviour;
+    }
+
+    private HttpServer startServer() throws IOException {
+        HttpServer started = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        started.createContext("/", this::answer);
+        started.start();
+        return started;
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        String behaviour = exchange.getRequestURI().getPath().split("/", -1)[1];
+        requests.add(behaviour);
+        tokens.add(String.valueOf(exchange.getRequestHeaders().getFirst("X-Token")));
+        switch (behaviour) {
+            case "good" -> send(exchange, "prog.debug", 0);
+            case "foreign" -> send(exchange, "other.debug", 0);
+            case "page" -> send(exchange, "prog.c", 0);
+            case "cut" -> send(exchange, "prog.debug", 100);
+            case "busy" -> exchange.sendResponseHeaders(503, -1);
+            case "moved" -> redirect(exchange, url(mirror, "good"));
+            case "loop" -> redirect(exchange, "/loop");
+            case "local" -> redirect(exchange, fixture("prog.debug").toUri().toString());
+            case "silent" -> {
+                return;
+            }
+            default -> exchange.sendResponseHeaders(404, -1);
+        }
+        exchange.close();
+    }
+
+    private static void send(HttpExchange exchange, String name, int missing) throws IOException {
+        byte[] body = Files.readAllBytes(fixture(name));
+        exchange.sendResponseHeaders(200, body.length + missing);
+        exchange.getResponseBody().write(body);
+        exchange.getResponseBody().flush();
+    }
+
+    private static void redirect(HttpExchange exchange, String location) throws IOException {
+        exchange.getResponseHeaders().set("Location", location);
+        exchange.sendResponseHeaders(302, -1);
+    }
+
+    /** The server logs a line for each file that it has recorded. */
+    private static void awaitScan(Process real, Path log) throws Exception {
+        for (int waited = 0; Files.readString(log).split("recorded buildid", -1).length <= 2; waited++) {
+            assertThat(real.isAlive() && waited < 1500)
+                    .as(Files.readString(log))
+                    .isTrue();
+            Thread.sleep(20);
+        }
+    }
+}
