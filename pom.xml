@@ -17,6 +17,7 @@
   <modules>
     <module>testdata</module>
     <module>common</module>
+    <module>stackmap</module>
     <module>readobj</module>
     <module>dist</module>
     <module>benchmarks</module>

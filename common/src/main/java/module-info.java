@@ -11,6 +11,7 @@ module dev.objlens.common {
 
     exports dev.objlens.common.archive;
     exports dev.objlens.common.bytes;
+    exports dev.objlens.common.coff;
     exports dev.objlens.common.debugfile;
     exports dev.objlens.common.elf;
     exports dev.objlens.common.macho;

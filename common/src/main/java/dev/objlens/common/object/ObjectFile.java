@@ -3,6 +3,7 @@ package dev.objlens.common.object;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.coff.CoffFile;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.macho.MachOFile;
 import dev.objlens.common.macho.UniversalFile;
@@ -38,6 +39,9 @@ public interface ObjectFile {
         }
         if (ElfFile.recognizes(bytes)) {
             return ElfFile.parse(bytes);
+        }
+        if (CoffFile.recognizes(bytes)) {
+            return CoffFile.parse(bytes);
         }
         throw new InputException(bytes.name(), bytes.size() == 0 ? "the file is empty" : "file format not recognized");
     }

@@ -1,0 +1,109 @@
+package dev.objlens.common.coff;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.object.Architecture;
+import dev.objlens.common.object.Section;
+import dev.objlens.common.object.SymbolVisitor;
+import dev.objlens.common.object.SymbolVisitor.Binding;
+import dev.objlens.common.object.SymbolVisitor.Kind;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns the symbol table and an image's exports into format-neutral symbols. */
+final class CoffDefinitions {
+    private record Definition(long address, Kind kind, Binding binding, int nameOffset) {}
+
+    private final CoffFile file;
+    private final List<Definition> definitions = new ArrayList<>();
+    /** Short names are stored without a NUL, so all are gathered in a table of their own. */
+    private final ByteSink names = new ByteSink();
+
+    private CoffDefinitions(CoffFile file) {
+        this.file = file;
+    }
+
+    static void visit(CoffFile file, SymbolVisitor visitor) {
+        CoffDefinitions all = new CoffDefinitions(file);
+        all.addSymbols();
+        if (file.header().exportsAddress() != 0) {
+            all.addExports();
+        }
+        Bytes names = Bytes.wrap(
+                file.bytes().name() + ": symbol names",
+                MemorySegment.ofArray(all.names.array()),
+                file.bytes().lifetime());
+        for (Definition symbol : all.definitions) {
+            visitor.visit(symbol.address(), 0, symbol.kind(), symbol.binding(), names, symbol.nameOffset());
+        }
+    }
+
+    private void addSymbols() {
+        CoffSymbols definition = file.symbols();
+        for (CoffSymbols symbol = file.symbols(); symbol.next(); ) {
+            Binding binding;
+            if (symbol.storageClass() == Coff.IMAGE_SYM_CLASS_EXTERNAL) {
+                binding = Binding.GLOBAL;
+            } else if (symbol.storageClass() == Coff.IMAGE_SYM_CLASS_WEAK_EXTERNAL) {
+                binding = Binding.WEAK;
+            } else if (symbol.storageClass() == Coff.IMAGE_SYM_CLASS_STATIC) {
+                binding = Binding.LOCAL;
+            } else {
+                continue;
+            }
+            int number = definition.moveTo(symbol.index()).followWeak().sectionNumber();
+            if (number <= 0 || number > file.sections().size()) {
+                continue;
+            }
+            Section.Kind place = file.sections().get(number - 1).kind();
+            String name = symbol.name();
+            // Names with a dot first stand for sections and for the defaults of weak symbols.
+            if (place != Section.Kind.UNLOADED && !name.isEmpty() && name.charAt(0) != '.') {
+                boolean function = definition.isFunction() || binding != Binding.LOCAL;
+                Kind kind = place == Section.Kind.DATA ? Kind.DATA : function ? Kind.FUNCTION : Kind.LABEL;
+                boolean decorated = file.architecture() == Architecture.X86 && name.charAt(0) == '_';
+                add(file.address(definition), kind, binding, decorated ? name.substring(1) : name);
+            }
+        }
+    }
+
+    private void addExports() {
+        CoffHeader header = file.header();
+        ByteReader directory = file.loadedAt(header.exportsAddress());
+        directory.skip(24);
+        long count = directory.u32();
+        if (count == 0) {
+            return;
+        }
+        ByteReader addresses = file.loadedAt(directory.u32());
+        ByteReader nameAddresses = file.loadedAt(directory.u32());
+        ByteReader ordinals = file.loadedAt(directory.u32());
+        long firstAddress = addresses.position();
+        for (long i = 0; i < count; i++) {
+            addresses.seek(firstAddress + 4L * ordinals.u16());
+            long relative = addresses.u32();
+            String name = file.loadedAt(nameAddresses.u32()).string();
+            // An address inside the directory is the name of another DLL's export.
+            if (Long.compareUnsigned(relative - header.exportsAddress(), header.exportsSize()) >= 0) {
+                addExport(header.imageBase() + relative, name);
+            }
+        }
+    }
+
+    private void addExport(long address, String name) {
+        for (Section section : file.sections()) {
+            if (section.contains(address)) {
+                boolean code = section.kind() == Section.Kind.CODE;
+                boolean thumb = code && file.architecture() == Architecture.ARM;
+                add(thumb ? address & ~1L : address, code ? Kind.FUNCTION : Kind.DATA, Binding.GLOBAL, name);
+            }
+        }
+    }
+
+    private void add(long address, Kind kind, Binding binding, String name) {
+        definitions.add(new Definition(address, kind, binding, names.size()));
+        names.text(name).put(0);
+    }
+}

@@ -1,0 +1,233 @@
+package dev.objlens.common.coff;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.object.Architecture;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.common.object.Section;
+import dev.objlens.common.object.Segment;
+import dev.objlens.common.object.SymbolVisitor;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A COFF object or a PE image: its headers, and the way to its tables. */
+public final class CoffFile implements ObjectFile {
+    /** Keeps an object's placed sections away from address 0 and from each other. */
+    private static final long GAP = 16;
+
+    private final Bytes bytes;
+    private final CoffHeader header;
+    private final Bytes strings;
+    private final List<CoffSection> sectionHeaders;
+    private final List<Section> sections;
+
+    private CoffFile(Bytes bytes) {
+        this.bytes = bytes;
+        this.header = CoffHeader.read(bytes);
+        this.strings = readStrings(bytes, header);
+        ByteReader in = bytes.slice(
+                        "the section table", header.sectionsOffset(), header.sectionCount() * CoffSection.SIZE)
+                .reader(0);
+        List<CoffSection> headers = new ArrayList<>();
+        while (in.hasRemaining()) {
+            headers.add(CoffSection.read(headers.size(), in, strings));
+        }
+        this.sectionHeaders = Collections.unmodifiableList(headers);
+        this.sections = place(header, headers);
+    }
+
+    public static boolean recognizes(Bytes bytes) {
+        return CoffHeader.recognizes(bytes.withOrder(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    /** Tells whether this is one of an import library's short members, which name a DLL's export and hold nothing. */
+    public static boolean isImportStub(Bytes bytes) {
+        return CoffHeader.isImportStub(bytes.withOrder(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    public static CoffFile parse(Bytes bytes) {
+        if (!recognizes(bytes)) {
+            throw new InputException(bytes.name(), "not a COFF object or PE image");
+        }
+        return new CoffFile(bytes.withOrder(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    public CoffHeader header() {
+        return header;
+    }
+
+    public List<CoffSection> sectionHeaders() {
+        return sectionHeaders;
+    }
+
+    /** Returns the first section of that name. */
+    public @Nullable CoffSection section(String name) {
+        for (CoffSection section : sectionHeaders) {
+            if (section.name().equals(name)) {
+                return section;
+            }
+        }
+        return null;
+    }
+
+    /** Returns the bytes that the file holds of a section, without the padding that an image adds. */
+    public Bytes contents(CoffSection section) {
+        return bytes.slice(section.name(), section.rawOffset(), storedSize(header, section));
+    }
+
+    /** Returns a new cursor over the symbol table, which an image mostly lacks. */
+    public CoffSymbols symbols() {
+        long size = hasSymbolTable() ? header.symbolCount() * header.symbolSize() : 0;
+        Bytes table = bytes.slice("the symbol table", size == 0 ? 0 : header.symbolsOffset(), size);
+        return new CoffSymbols(table, strings, header.symbolSize());
+    }
+
+    /** Returns a new cursor over a section's relocations. */
+    public CoffRelocations relocations(CoffSection section) {
+        return new CoffRelocations(bytes, section);
+    }
+
+    /** Returns the address of the cursor's symbol among {@link #sections}, or its value if it is in none. */
+    public long address(CoffSymbols symbol) {
+        int number = symbol.sectionNumber();
+        boolean placed = number > 0 && number <= sections.size();
+        return symbol.value() + (placed ? sections.get(number - 1).address() : 0);
+    }
+
+    @Override
+    public Bytes bytes() {
+        return bytes;
+    }
+
+    @Override
+    public Architecture architecture() {
+        return header.architecture();
+    }
+
+    @Override
+    public int addressSize() {
+        return header.addressSize();
+    }
+
+    @Override
+    public boolean isRelocatable() {
+        return header.form() != CoffHeader.Form.IMAGE;
+    }
+
+    /** {@inheritDoc} The indexes are those of {@link #sectionHeaders}. An image's addresses include its base. */
+    @Override
+    public List<Section> sections() {
+        return sections;
+    }
+
+    @Override
+    public List<Segment> segments() {
+        List<Segment> segments = new ArrayList<>();
+        for (CoffSection stored : sectionHeaders) {
+            Section section = sections.get(stored.index());
+            if (!isRelocatable() && section.kind() != Section.Kind.UNLOADED) {
+                boolean executable = section.kind() == Section.Kind.CODE;
+                segments.add(new Segment(
+                        section.address(), section.size(), stored.rawOffset(), storedSize(header, stored), executable));
+            }
+        }
+        return segments;
+    }
+
+    @Override
+    public @Nullable BuildId buildId() {
+        return null;
+    }
+
+    @Override
+    public @Nullable Bytes debugSection(String name) {
+        CoffSection section = section(name);
+        if (section == null || storedSize(header, section) == 0) {
+            return null;
+        }
+        return section.relocationCount() == 0 ? contents(section) : CoffRelocator.relocate(this, section);
+    }
+
+    @Override
+    public boolean hasDebugSection(String name) {
+        CoffSection section = section(name);
+        return section != null && storedSize(header, section) != 0;
+    }
+
+    @Override
+    public void forEachSymbol(SymbolVisitor visitor) {
+        CoffDefinitions.visit(this, visitor);
+    }
+
+    @Override
+    public boolean hasSymbolTable() {
+        return header.symbolsOffset() != 0 && header.symbolCount() != 0;
+    }
+
+    /** Returns a reader of the section that holds an address relative to the image's base, standing at that address. */
+    ByteReader loadedAt(long relativeAddress) {
+        for (CoffSection section : sectionHeaders) {
+            long within = relativeAddress - section.virtualAddress();
+            if (within >= 0 && within < storedSize(header, section)) {
+                return contents(section).reader(within);
+            }
+        }
+        throw bytes.error(
+                header.sectionsOffset(),
+                "no section holds the relative address 0x" + Long.toHexString(relativeAddress));
+    }
+
+    private static long storedSize(CoffHeader header, CoffSection section) {
+        return section.rawOffset() == 0 ? 0 : Math.min(section.rawSize(), memorySize(header, section));
+    }
+
+    private static long memorySize(CoffHeader header, CoffSection section) {
+        return header.form() == CoffHeader.Form.IMAGE && section.virtualSize() != 0
+                ? section.virtualSize()
+                : section.rawSize();
+    }
+
+    /** An object needs the table for its sections' names. Stripping an image may leave a stale offset behind. */
+    private static Bytes readStrings(Bytes bytes, CoffHeader header) {
+        String what = "the string table";
+        long offset = header.symbolsOffset() + header.symbolCount() * header.symbolSize();
+        boolean image = header.form() == CoffHeader.Form.IMAGE;
+        if (header.symbolsOffset() == 0 || (image && !bytes.contains(offset, 4))) {
+            return bytes.slice(what, 0, 0);
+        }
+        return bytes.slice(what, offset, bytes.slice(what, offset, 4).reader(0).u32());
+    }
+
+    private static List<Section> place(CoffHeader header, List<CoffSection> headers) {
+        List<Section> sections = new ArrayList<>();
+        long free = GAP;
+        for (CoffSection section : headers) {
+            Section.Kind kind = kind(section);
+            long size = memorySize(header, section);
+            long stated = header.imageBase() + section.virtualAddress();
+            long address = stated;
+            if (header.form() != CoffHeader.Form.IMAGE && kind != Section.Kind.UNLOADED) {
+                address = free;
+                free = (address + size + 2 * GAP) & -GAP;
+            }
+            long offset = section.rawOffset() == 0 ? -1 : section.rawOffset();
+            sections.add(new Section(section.name(), kind, address, stated, size, offset));
+        }
+        return Collections.unmodifiableList(sections);
+    }
+
+    private static Section.Kind kind(CoffSection section) {
+        // A driver's start-up code is discardable too.
+        if (section.has(Coff.IMAGE_SCN_CNT_CODE | Coff.IMAGE_SCN_MEM_EXECUTE)) {
+            return Section.Kind.CODE;
+        }
+        return section.has(Coff.IMAGE_SCN_LNK_INFO | Coff.IMAGE_SCN_LNK_REMOVE | Coff.IMAGE_SCN_MEM_DISCARDABLE)
+                ? Section.Kind.UNLOADED
+                : Section.Kind.DATA;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.objlens.common.coff;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.object.Architecture;
+
+/**
+ * The file header of any form, with what the readers need of an image's optional header.
+ *
+ * @param exportsAddress the relative address of an image's export directory, or 0
+ */
+public record CoffHeader(
+        Form form,
+        int machine,
+        int addressSize,
+        long sectionsOffset,
+        long sectionCount,
+        long symbolsOffset,
+        long symbolCount,
+        long imageBase,
+        long exportsAddress,
+        long exportsSize) {
+    private static final int OBJECT_HEADER_SIZE = 20;
+    private static final int BIGOBJ_HEADER_SIZE = 56;
+    private static final int DOS_MAGIC = 0x5a4d;
+    private static final int DOS_PE_OFFSET = 0x3c;
+    private static final int PE_MAGIC = 0x4550;
+    private static final int PE32_PLUS = 0x20b;
+    private static final int PE32 = 0x10b;
+    private static final int ANONYMOUS_MAGIC = 0xffff_0000;
+    private static final long BIGOBJ_CLASS_LOW = 0x4ba9baee_d1baa1c7L;
+    private static final long BIGOBJ_CLASS_HIGH = 0xb8dca46a_f6fa20afL;
+
+    /** The layouts that a COFF file can have. */
+    public enum Form {
+        OBJECT,
+        /** An object with 32-bit section numbers. */
+        BIGOBJ,
+        /** An executable or a DLL. */
+        IMAGE
+    }
+
+    public Architecture architecture() {
+        return architecture(machine);
+    }
+
+    int symbolSize() {
+        return form == Form.BIGOBJ ? 20 : 18;
+    }
+
+    static boolean recognizes(Bytes file) {
+        return file.size() >= OBJECT_HEADER_SIZE && (isObject(file) || isBigobj(file) || isImage(file));
+    }
+
+    static boolean isImportStub(Bytes file) {
+        ByteReader in = file.reader(0);
+        return file.size() >= OBJECT_HEADER_SIZE && in.s32() == ANONYMOUS_MAGIC && in.u16() == 0;
+    }
+
+    static CoffHeader read(Bytes file) {
+        if (isBigobj(file)) {
+            int machine = file.reader(6).u16();
+            ByteReader in = file.reader(44);
+            int word = addressSize(machine);
+            return new CoffHeader(
+                    Form.BIGOBJ, machine, word, BIGOBJ_HEADER_SIZE, in.u32(), in.u32(), in.u32(), 0, 0, 0);
+        }
+        boolean image = isImage(file);
+        ByteReader in = file.reader(image ? file.reader(DOS_PE_OFFSET).u32() + 4 : 0);
+        int machine = in.u16();
+        int sections = in.u16();
+        in.skip(4);
+        long symbolsOffset = in.u32();
+        long symbols = in.u32();
+        int optionalSize = in.u16();
+        in.skip(2);
+        long sectionsOffset = in.position() + optionalSize;
+        int word = addressSize(machine);
+        long imageBase = 0;
+        long exportsAddress = 0;
+        long exportsSize = 0;
+        if (image) {
+            in = file.slice("the optional header", in.position(), optionalSize).reader(0);
+            int magic = in.u16();
+            if (magic != PE32 && magic != PE32_PLUS) {
+                throw in.bytes().error(0, "unknown magic number 0x" + Integer.toHexString(magic));
+            }
+            word = magic == PE32 ? 4 : 8;
+            in.seek(32 - word);
+            imageBase = in.unsigned(word);
+            in.seek(76 + 4L * word);
+            if (in.u32() > 0) {
+                exportsAddress = in.u32();
+                exportsSize = in.u32();
+            }
+        }
+        return new CoffHeader(
+                image ? Form.IMAGE : Form.OBJECT,
+                machine,
+                word,
+                sectionsOffset,
+                sections,
+                symbolsOffset,
+                symbols,
+                imageBase,
+                exportsAddress,
+                exportsSize);
+    }
+
+    /** An object has no magic number: it starts with its machine, and has no optional header. */
+    private static boolean isObject(Bytes file) {
+        ByteReader in = file.reader(0);
+        int machine = in.u16();
+        int sections = in.u16();
+        in.skip(4);
+        long symbolsOffset = in.u32();
+        in.skip(4);
+        if (in.u16() != 0) {
+            return false;
+        }
+        // Import libraries hold objects for no machine in particular.
+        return machine == Coff.IMAGE_FILE_MACHINE_UNKNOWN
+                ? sections > 0
+                        && symbolsOffset >= OBJECT_HEADER_SIZE + (long) sections * CoffSection.SIZE
+                        && symbolsOffset < file.size()
+                : architecture(machine) != Architecture.OTHER;
+    }
+
+    private static boolean isBigobj(Bytes file) {
+        ByteReader in = file.reader(0);
+        if (file.size() < BIGOBJ_HEADER_SIZE || in.s32() != ANONYMOUS_MAGIC) {
+            return false;
+        }
+        in.seek(12);
+        return in.u64() == BIGOBJ_CLASS_LOW && in.u64() == BIGOBJ_CLASS_HIGH;
+    }
+
+    private static boolean isImage(Bytes file) {
+        if (!file.contains(DOS_PE_OFFSET, 4) || file.reader(0).u16() != DOS_MAGIC) {
+            return false;
+        }
+        long offset = file.reader(DOS_PE_OFFSET).u32();
+        return file.contains(offset, 4) && file.reader(offset).s32() == PE_MAGIC;
+    }
+
+    private static Architecture architecture(int machine) {
+        return switch (machine) {
+            case Coff.IMAGE_FILE_MACHINE_I386 -> Architecture.X86;
+            case Coff.IMAGE_FILE_MACHINE_AMD64 -> Architecture.X86_64;
+            case Coff.IMAGE_FILE_MACHINE_ARMNT -> Architecture.ARM;
+            case Coff.IMAGE_FILE_MACHINE_ARM64, Coff.IMAGE_FILE_MACHINE_ARM64EC, Coff.IMAGE_FILE_MACHINE_ARM64X ->
+                Architecture.AARCH64;
+            default -> Architecture.OTHER;
+        };
+    }
+
+    private static int addressSize(int machine) {
+        Architecture architecture = architecture(machine);
+        return architecture == Architecture.X86_64 || architecture == Architecture.AARCH64 ? 8 : 4;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.objlens.common.coff;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+
+/** A cursor over the symbol table, which stands before its first symbol at first and skips auxiliary records. */
+public final class CoffSymbols {
+    private static final int LAST_SECTION_NUMBER = 0xfeff;
+
+    private final ByteReader in;
+    private final Bytes strings;
+    private final int entrySize;
+    private final long count;
+
+    private long index = -1;
+    private long nameField;
+    private long value;
+    private int sectionNumber;
+    private int type;
+    private int storageClass;
+    private int auxiliaryCount;
+
+    CoffSymbols(Bytes table, Bytes strings, int entrySize) {
+        this.in = table.reader(0);
+        this.strings = strings;
+        this.entrySize = entrySize;
+        this.count = table.size() / entrySize;
+    }
+
+    public boolean next() {
+        long following = index + 1 + auxiliaryCount;
+        if (following >= count) {
+            return false;
+        }
+        moveTo(following);
+        return true;
+    }
+
+    public CoffSymbols moveTo(long symbol) {
+        if (symbol < 0 || symbol >= count) {
+            throw in.bytes().error(0, "symbol " + symbol + " is not among the table's " + count);
+        }
+        index = symbol;
+        in.seek(symbol * entrySize);
+        nameField = in.u64();
+        value = in.u32();
+        if (entrySize == 20) {
+            sectionNumber = in.s32();
+        } else {
+            int stored = in.u16();
+            sectionNumber = stored <= LAST_SECTION_NUMBER ? stored : (short) stored;
+        }
+        type = in.u16();
+        storageClass = in.u8();
+        auxiliaryCount = in.u8();
+        return this;
+    }
+
+    public String name() {
+        return (int) nameField == 0
+                ? strings.string(nameField >>> 32)
+                : in.bytes().reader(index * entrySize).paddedString(8);
+    }
+
+    /** Returns the offset in the symbol's section. */
+    public long value() {
+        return value;
+    }
+
+    /** Returns the section, counted from 1; 0 means undefined, -1 absolute and -2 a debugging symbol. */
+    public int sectionNumber() {
+        return sectionNumber;
+    }
+
+    public boolean isFunction() {
+        return (type >> 4 & 0xf) == Coff.IMAGE_SYM_DTYPE_FUNCTION;
+    }
+
+    public int storageClass() {
+        return storageClass;
+    }
+
+    public int auxiliaryCount() {
+        return auxiliaryCount;
+    }
+
+    /** Moves from a weak external to the symbol that stands in for it, and leaves any other symbol as it is. */
+    public CoffSymbols followWeak() {
+        if (storageClass != Coff.IMAGE_SYM_CLASS_WEAK_EXTERNAL || auxiliaryCount == 0) {
+            return this;
+        }
+        in.seek((index + 1) * entrySize);
+        return moveTo(in.u32());
+    }
+
+    long index() {
+        return index;
+    }
+}

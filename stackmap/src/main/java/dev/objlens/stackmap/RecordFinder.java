@@ -1,0 +1,45 @@
+package dev.objlens.stackmap;
+
+/** Finds the records at an address, in constant time and without allocating. */
+public final class RecordFinder extends StackMapRecord {
+    private final AddressIndex index;
+    private int entry = AddressIndex.NONE;
+
+    RecordFinder(AddressIndex index) {
+        this.index = index;
+    }
+
+    /**
+     * Moves to the first record at an address, and tells whether there is one. Tables read from a file go by link
+     * addresses, and tables in memory by the addresses that the loader has put there.
+     */
+    public boolean find(long returnAddress) {
+        return moveToEntry(index.first(returnAddress));
+    }
+
+    /** Moves to the next record at the same address, and tells whether there is one. */
+    public boolean findNext() {
+        return entry != AddressIndex.NONE && moveToEntry(index.next(entry));
+    }
+
+    /** Returns the size of the function's frame, or {@link StackMapFunction#DYNAMIC}. */
+    public long stackSize() {
+        return layout().stackSize(index.function(entry));
+    }
+
+    /** Describes the record's function. Unlike the other methods, this one allocates. */
+    public StackMapFunction function() {
+        layout();
+        return index.table(entry).function(index.function(entry));
+    }
+
+    private boolean moveToEntry(int found) {
+        entry = found;
+        if (found == AddressIndex.NONE) {
+            moveTo(null, 0);
+            return false;
+        }
+        moveTo(index.table(found).layout(), index.recordOffset(found));
+        return true;
+    }
+}

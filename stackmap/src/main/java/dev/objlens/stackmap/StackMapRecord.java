@@ -1,0 +1,135 @@
+package dev.objlens.stackmap;
+
+import static dev.objlens.stackmap.TableLayout.LIVE_OUT_SIZE;
+import static dev.objlens.stackmap.TableLayout.LOCATION_SIZE;
+import static dev.objlens.stackmap.TableLayout.RECORD_HEADER_SIZE;
+
+import dev.objlens.common.bytes.FormatException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A movable view of one record: the values that are live at one instruction. Locations and live-outs are numbered from
+ * 0, and registers go by their DWARF numbers. Reading a sound record allocates nothing.
+ */
+public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
+    private static final LocationKind[] KINDS = LocationKind.values();
+
+    private @Nullable TableLayout table;
+    private int at;
+
+    StackMapRecord() {}
+
+    /** Returns the id that the compiler was given, which is unsigned and need not be unique. */
+    public final long id() {
+        return layout().data.getLong(at);
+    }
+
+    /** Returns the offset from the function's start: a statepoint's return address, or a patchpoint's first byte. */
+    public final long instructionOffset() {
+        return Integer.toUnsignedLong(layout().data.getInt(at + 8));
+    }
+
+    public final int locationCount() {
+        return layout().locationCount(at);
+    }
+
+    /** Returns a location's kind, and throws {@link FormatException} if the format has no such kind. */
+    public final LocationKind kind(int location) {
+        int code = kindCode(location);
+        if (code < 1 || code > KINDS.length) {
+            throw layout().error(locationOffset(location), "unknown location kind " + code);
+        }
+        return KINDS[code - 1];
+    }
+
+    /** Returns the value's size in bytes. A vector of pointers is one location. */
+    public final int size(int location) {
+        return layout().data.getChar(locationOffset(location) + 2);
+    }
+
+    public final int register(int location) {
+        return layout().data.getChar(locationOffset(location) + 4);
+    }
+
+    /** Returns the offset from the register. A constant stores its value here, or its index in the pool. */
+    public final int offset(int location) {
+        return layout().data.getInt(locationOffset(location) + 8);
+    }
+
+    /** Returns a constant of either kind, and throws {@link FormatException} if its index is outside the pool. */
+    public final long constant(int location) {
+        int stored = offset(location);
+        LocationKind kind = kind(location);
+        if (kind == LocationKind.CONSTANT) {
+            return stored;
+        }
+        if (kind != LocationKind.CONSTANT_INDEX) {
+            throw new IllegalArgumentException("location " + location + " is " + kind + ", not a constant");
+        }
+        TableLayout layout = layout();
+        if (stored < 0 || stored >= layout.constants) {
+            throw layout.error(
+                    locationOffset(location) + 8L,
+                    "constant index " + Integer.toUnsignedString(stored) + " is outside the pool of "
+                            + layout.constants);
+        }
+        return layout.data.getLong(layout.constantsOffset + stored * Long.BYTES);
+    }
+
+    /** Returns what {@link #kind} or {@link #constant} would throw for a location, or null if it is sound. */
+    public final @Nullable FormatException damage(int location) {
+        try {
+            if (kind(location) == LocationKind.CONSTANT_INDEX) {
+                constant(location);
+            }
+            return null;
+        } catch (FormatException e) {
+            return e;
+        }
+    }
+
+    /** Returns the number of registers that are live after a patchpoint. */
+    public final int liveOutCount() {
+        TableLayout layout = layout();
+        return layout.data.getChar(layout.liveOutsOffset(at) - 2);
+    }
+
+    public final int liveOutRegister(int liveOut) {
+        return layout().data.getChar(liveOutOffset(liveOut));
+    }
+
+    public final int liveOutSize(int liveOut) {
+        return layout().data.get(liveOutOffset(liveOut) + 3) & 0xff;
+    }
+
+    final void moveTo(@Nullable TableLayout newTable, int offset) {
+        table = newTable;
+        at = offset;
+    }
+
+    /** Returns where the record lies in its table. */
+    final int position() {
+        return at;
+    }
+
+    final int kindCode(int location) {
+        return layout().data.get(locationOffset(location)) & 0xff;
+    }
+
+    final TableLayout layout() {
+        TableLayout current = table;
+        if (current == null) {
+            throw new IllegalStateException("this view stands at no record");
+        }
+        return current;
+    }
+
+    private int locationOffset(int location) {
+        return at + RECORD_HEADER_SIZE + Objects.checkIndex(location, locationCount()) * LOCATION_SIZE;
+    }
+
+    private int liveOutOffset(int liveOut) {
+        return layout().liveOutsOffset(at) + Objects.checkIndex(liveOut, liveOutCount()) * LIVE_OUT_SIZE;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.objlens.stackmap;
+
+import dev.objlens.common.bytes.FormatException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The table of one compiled object. Its counts are of what can be read, which in a sound table is everything. */
+public final class StackMapTable {
+    /** The version and the counts, as the table states them. */
+    public record Header(int version, long functionCount, long constantCount, long recordCount) {}
+
+    /** A function's entry as it is stored, before any relocation. All three numbers are unsigned. */
+    public record StoredFunction(long address, long stackSize, long recordCount) {}
+
+    private final TableLayout layout;
+    private final @Nullable FunctionPlaces places;
+    private final int firstSlot;
+    private volatile int @Nullable [] firstRecords;
+
+    StackMapTable(TableLayout layout, @Nullable FunctionPlaces places, int firstSlot) {
+        this.layout = layout;
+        this.places = places;
+        this.firstSlot = firstSlot;
+    }
+
+    /** Returns where the table starts in its section. */
+    public long offset() {
+        return layout.start;
+    }
+
+    /** Returns null if the table is cut inside its header or has another version. */
+    public @Nullable Header header() {
+        return layout.hasHeader
+                ? new Header(TableLayout.VERSION, layout.statedFunctions, layout.statedConstants, layout.statedRecords)
+                : null;
+    }
+
+    /** Returns what is wrong with the table's version, counts or length, or null. */
+    public @Nullable FormatException damage() {
+        return layout.damage;
+    }
+
+    public int functionCount() {
+        return layout.functions;
+    }
+
+    public int constantCount() {
+        return layout.constants;
+    }
+
+    public int recordCount() {
+        return layout.records;
+    }
+
+    public long constant(int index) {
+        return layout.data.getLong(layout.constantsOffset + Objects.checkIndex(index, layout.constants) * Long.BYTES);
+    }
+
+    public StoredFunction storedFunction(int index) {
+        Objects.checkIndex(index, layout.functions);
+        return new StoredFunction(
+                layout.storedAddress(index), layout.stackSize(index), layout.statedRecordCount(index));
+    }
+
+    /** Describes a function. The first call reads the file's relocations and symbols. */
+    public StackMapFunction function(int index) {
+        Objects.checkIndex(index, layout.functions);
+        CodeMap.Place place = places == null
+                ? new CodeMap.Place(layout.storedAddress(index), null, List.of(), StackMapFunction.UNKNOWN)
+                : places.code().place(firstSlot + index);
+        int first = firstRecord(index);
+        return new StackMapFunction(
+                place.address(),
+                place.section(),
+                place.names(),
+                place.maxSize(),
+                layout.stackSize(index),
+                first,
+                firstRecord(index + 1) - first);
+    }
+
+    /** Returns the number of a function's first record; for {@link #functionCount}, of the record after its last. */
+    public int firstRecord(int function) {
+        int[] firsts = firstRecords;
+        if (firsts == null) {
+            firsts = dealRecords();
+            firstRecords = firsts;
+        }
+        return firsts[function];
+    }
+
+    public RecordCursor records() {
+        return records(0, layout.records);
+    }
+
+    public RecordCursor records(int first, int count) {
+        return new RecordCursor(layout, Objects.checkFromIndexSize(first, count, layout.records), count);
+    }
+
+    /** Reports each fault in the counts, kinds, constant indexes, function addresses and instruction offsets. */
+    public void check(Consumer<FormatException> faults) {
+        TableCheck.run(this, faults);
+    }
+
+    /** Returns {@code function(index).address()} without making its names. */
+    long address(int index) {
+        return places == null ? layout.storedAddress(index) : places.code().statedAddress(firstSlot + index);
+    }
+
+    TableLayout layout() {
+        return layout;
+    }
+
+    private int[] dealRecords() {
+        int[] firsts = new int[layout.functions + 1];
+        for (int i = 0; i < layout.functions; i++) {
+            long count = layout.statedRecordCount(i);
+            boolean fits = Long.compareUnsigned(count, layout.records - firsts[i]) <= 0;
+            firsts[i + 1] = fits ? firsts[i] + (int) count : layout.records;
+        }
+        return firsts;
+    }
+}

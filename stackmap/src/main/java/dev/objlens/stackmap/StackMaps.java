@@ -1,0 +1,108 @@
+package dev.objlens.stackmap;
+
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.FormatException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.common.object.Section;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** All the stack map tables of a file, or of a section in memory. */
+public final class StackMaps {
+    private final List<StackMapTable> tables;
+    private @Nullable AddressIndex index;
+
+    private StackMaps(List<StackMapTable> tables) {
+        this.tables = List.copyOf(tables);
+    }
+
+    /** Maps an ELF, Mach-O or COFF file and reads it as {@link #of} does. */
+    public static StackMaps open(Path path, Lifetime lifetime) {
+        return of(ObjectFile.open(path, lifetime));
+    }
+
+    /**
+     * Reads a file's tables, of which there may be none.
+     *
+     * @throws FormatException if a table is truncated, has counts that disagree, or is not of version 3
+     */
+    public static StackMaps of(ObjectFile file) {
+        return salvage(file).requireSound();
+    }
+
+    /** Reads what can be read of a file's tables, each of which then tells its own {@link StackMapTable#damage}. */
+    public static StackMaps salvage(ObjectFile file) {
+        List<StackMapTable> tables = new ArrayList<>();
+        List<Section> sections = file.sections();
+        for (int i = 0; i < sections.size(); i++) {
+            Section section = sections.get(i);
+            if (holdsStackMaps(section.name()) && section.fileOffset() >= 0) {
+                List<TableLayout> layouts = TableLayout.scan(contents(file, section));
+                FunctionPlaces places = new FunctionPlaces(file, i, layouts);
+                int slot = 0;
+                for (TableLayout layout : layouts) {
+                    tables.add(new StackMapTable(layout, places, slot));
+                    slot += layout.functions;
+                }
+            }
+        }
+        return new StackMaps(tables);
+    }
+
+    /** Views the tables that a loader or a JIT has put in this process's memory, as the other {@code parse} does. */
+    public static StackMaps parse(MemorySegment section) {
+        return parse(section, ByteOrder.nativeOrder());
+    }
+
+    /**
+     * Views the bytes of a stack map section without copying them. Function addresses are taken as they are stored.
+     *
+     * @param section native memory, a mapped file or a {@code byte[]}
+     * @throws FormatException if a table is truncated, has counts that disagree, or is not of version 3
+     */
+    public static StackMaps parse(MemorySegment section, ByteOrder order) {
+        List<StackMapTable> tables = new ArrayList<>();
+        for (TableLayout layout : TableLayout.scan(Bytes.wrap("stack maps in memory", section, Lifetime.automatic())
+                .withOrder(order))) {
+            tables.add(new StackMapTable(layout, null, 0));
+        }
+        return new StackMaps(tables).requireSound();
+    }
+
+    /** Returns the tables in link order, one for each object that had any. */
+    public List<StackMapTable> tables() {
+        return tables;
+    }
+
+    /** Returns a new finder over all tables, for one thread. The first call builds the index that all finders share. */
+    public synchronized RecordFinder finder() {
+        if (index == null) {
+            index = new AddressIndex(tables);
+        }
+        return new RecordFinder(index);
+    }
+
+    private StackMaps requireSound() {
+        for (StackMapTable table : tables) {
+            FormatException damage = table.damage();
+            if (damage != null) {
+                throw damage;
+            }
+        }
+        return this;
+    }
+
+    /** A PE image cuts the name to eight bytes. */
+    private static boolean holdsStackMaps(String name) {
+        return name.equals(".llvm_stackmaps") || name.equals("__llvm_stackmaps") || name.equals(".llvm_st");
+    }
+
+    private static Bytes contents(ObjectFile file, Section section) {
+        return file.bytes().slice(section.name(), section.fileOffset(), section.size());
+    }
+}

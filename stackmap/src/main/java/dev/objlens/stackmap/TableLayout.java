@@ -1,0 +1,241 @@
+package dev.objlens.stackmap;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.FormatException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where the parts of one table lie and how many of them can be read, found in one pass over its records. */
+final class TableLayout {
+    static final int VERSION = 3;
+    static final int HEADER_SIZE = 16;
+    static final int FUNCTION_SIZE = 24;
+    static final int RECORD_HEADER_SIZE = 16;
+    static final int LOCATION_SIZE = 12;
+    static final int LIVE_OUT_SIZE = 4;
+
+    private static final int ALIGNMENT = 8;
+    private static final int SMALLEST_RECORD = 24;
+    /** The place of every so-manyth record is kept, so that a reader can start anywhere. */
+    private static final int CHECKPOINT_STEP = 64;
+    /** Leaves room for a record's size to be added to any offset in an int. */
+    private static final int SIZE_LIMIT = Integer.MAX_VALUE - (2 << 20);
+    /** How many false headers the search for the table after a damaged one passes over. */
+    private static final int SEARCH_LIMIT = 100;
+
+    final Bytes section;
+    final long start;
+    final ByteBuffer data;
+
+    long statedFunctions;
+    long statedConstants;
+    long statedRecords;
+    int functions;
+    int constants;
+    int records;
+    int constantsOffset;
+    int size;
+    boolean hasHeader;
+
+    @Nullable
+    FormatException damage;
+
+    private int[] checkpoints = new int[0];
+
+    private TableLayout(Bytes section, long start, long end) {
+        this.section = section;
+        this.start = start;
+        this.data = section.segment()
+                .asSlice(start, Math.min(end - start, SIZE_LIMIT))
+                .asByteBuffer()
+                .order(section.order());
+        if (readHeader() && readFunctions() && readConstants()) {
+            readRecords();
+        }
+    }
+
+    /** Finds a section's tables, which linkers join with no count or length. Damage costs only its own table. */
+    static List<TableLayout> scan(Bytes section) {
+        List<TableLayout> tables = new ArrayList<>();
+        for (long at = afterPadding(section, 0); at < section.size(); at = afterPadding(section, at)) {
+            TableLayout table = new TableLayout(section, at, section.size());
+            if (table.damage == null) {
+                tables.add(table);
+                at += table.size;
+            } else {
+                // Read again up to the next table, so that an inflated count does not make records of it.
+                long next = nextSoundTable(section, at + HEADER_SIZE);
+                tables.add(next == section.size() ? table : new TableLayout(section, at, next));
+                at = next;
+            }
+        }
+        return tables;
+    }
+
+    static int functionOffset(int function) {
+        return HEADER_SIZE + function * FUNCTION_SIZE;
+    }
+
+    long storedAddress(int function) {
+        return data.getLong(functionOffset(function));
+    }
+
+    long stackSize(int function) {
+        return data.getLong(functionOffset(function) + 8);
+    }
+
+    long statedRecordCount(int function) {
+        return data.getLong(functionOffset(function) + 16);
+    }
+
+    int recordOffset(int record) {
+        int offset = checkpoints[record / CHECKPOINT_STEP];
+        for (int skipped = record % CHECKPOINT_STEP; skipped > 0; skipped--) {
+            offset = recordEnd(offset);
+        }
+        return offset;
+    }
+
+    int locationCount(int recordOffset) {
+        return data.getChar(recordOffset + 14);
+    }
+
+    /** Returns where the first live-out lies; their count is in the two bytes before it. */
+    int liveOutsOffset(int recordOffset) {
+        return aligned(recordOffset + RECORD_HEADER_SIZE + locationCount(recordOffset) * LOCATION_SIZE) + 4;
+    }
+
+    int recordEnd(int recordOffset) {
+        int liveOuts = liveOutsOffset(recordOffset);
+        return aligned(liveOuts + data.getChar(liveOuts - 2) * LIVE_OUT_SIZE);
+    }
+
+    FormatException error(long offset, String cause) {
+        return section.error(start + offset, cause);
+    }
+
+    private boolean readHeader() {
+        int version = data.get(0) & 0xff;
+        if (version != VERSION) {
+            damage = error(0, "stack map version " + version + " is not supported, only version " + VERSION);
+            return false;
+        }
+        if (data.limit() < HEADER_SIZE) {
+            return pastEnd(0, "the header");
+        }
+        statedFunctions = Integer.toUnsignedLong(data.getInt(4));
+        statedConstants = Integer.toUnsignedLong(data.getInt(8));
+        statedRecords = Integer.toUnsignedLong(data.getInt(12));
+        hasHeader = true;
+        return true;
+    }
+
+    private boolean readFunctions() {
+        int room = (data.limit() - HEADER_SIZE) / FUNCTION_SIZE;
+        if (statedFunctions <= room) {
+            functions = (int) statedFunctions;
+            return true;
+        }
+        // If the count is inflated, what follows the function that takes the last record is something else.
+        for (long left = statedRecords; functions < room && left > 0; functions++) {
+            left -= statedRecordCount(functions);
+        }
+        return pastEnd(functionOffset(functions), "the list of " + statedFunctions + " functions");
+    }
+
+    private boolean readConstants() {
+        constantsOffset = functionOffset(functions);
+        constants = (int) Math.min(statedConstants, (data.limit() - constantsOffset) / Long.BYTES);
+        size = constantsOffset + constants * Long.BYTES;
+        return constants == statedConstants || pastEnd(size, "the pool of " + statedConstants + " constants");
+    }
+
+    private void readRecords() {
+        int most = (int) Math.min(statedRecords, (data.limit() - size) / SMALLEST_RECORD);
+        checkpoints = new int[most / CHECKPOINT_STEP + 1];
+        while (records < statedRecords) {
+            if (!readRecord()) {
+                pastEnd(size, "record " + (records + 1) + " of " + statedRecords);
+                return;
+            }
+        }
+        long left = statedRecords;
+        for (int i = 0; i < functions; i++) {
+            long count = statedRecordCount(i);
+            if (Long.compareUnsigned(count, left) > 0) {
+                damage = error(
+                        functionOffset(i) + 16L,
+                        "function " + (i + 1) + " claims " + Long.toUnsignedString(count) + " records, but only " + left
+                                + " of the table's " + statedRecords + " are left");
+                return;
+            }
+            left -= count;
+        }
+        if (left != 0) {
+            long claimed = statedRecords - left;
+            damage = error(12, "the table has " + statedRecords + " records, but its functions claim " + claimed);
+        }
+    }
+
+    private boolean readRecord() {
+        int limit = data.limit();
+        if (size + SMALLEST_RECORD > limit || liveOutsOffset(size) > limit) {
+            return false;
+        }
+        int end = recordEnd(size);
+        if (end > limit) {
+            return false;
+        }
+        if (records % CHECKPOINT_STEP == 0) {
+            checkpoints[records / CHECKPOINT_STEP] = size;
+        }
+        records++;
+        size = end;
+        return true;
+    }
+
+    private boolean pastEnd(int offset, String what) {
+        long end = start + data.limit();
+        String place = data.limit() == SIZE_LIMIT
+                ? "the limit of 2 GiB for one table"
+                : (end == section.size() ? "the end of the section" : "the start of the next table") + " at 0x"
+                        + Long.toHexString(end) + ": the table is truncated or a count is too large";
+        damage = error(offset, what + " runs past " + place);
+        return false;
+    }
+
+    private static int aligned(int offset) {
+        return (offset + ALIGNMENT - 1) & -ALIGNMENT;
+    }
+
+    /** Incremental linkers leave zeros between and after the tables. */
+    private static long afterPadding(Bytes section, long offset) {
+        ByteReader in = section.reader(offset);
+        while (in.hasRemaining()) {
+            if (in.u8() != 0) {
+                return (in.position() - 1) & -ALIGNMENT;
+            }
+        }
+        return section.size();
+    }
+
+    private static long nextSoundTable(Bytes section, long from) {
+        if (from < section.size()) {
+            ByteReader in = section.reader(from);
+            for (int tried = 0; tried < SEARCH_LIMIT && in.remaining() >= HEADER_SIZE; ) {
+                long at = in.position();
+                long versionAndReserved = in.u8() | in.unsigned(3) << 8;
+                if (in.u32() != 0 && versionAndReserved == VERSION) {
+                    if (new TableLayout(section, at, section.size()).damage == null) {
+                        return at;
+                    }
+                    tried++;
+                }
+            }
+        }
+        return section.size();
+    }
+}

@@ -1,0 +1,37 @@
+package dev.objlens.stackmap.cli;
+
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.FormatException;
+import dev.objlens.common.cli.Output;
+import org.jspecify.annotations.Nullable;
+
+/** Formats a long run of numbered items in parts, on all cores. */
+final class Parts {
+    /** Makes a part of about 200 KB, which stays in the processor's cache until it is written. */
+    static final int ITEMS = 512;
+
+    /** Formats the items of one part. */
+    interface Formatter {
+        void format(int first, int count, ByteSink text, Faults faults);
+    }
+
+    private Parts() {}
+
+    /** A run of no items still has one part. */
+    static void write(Output out, int items, Faults faults, Formatter formatter) {
+        if (items <= ITEMS) {
+            formatter.format(0, items, out.sink(), faults);
+            out.flushIfFull();
+            return;
+        }
+        @Nullable FormatException[] found = new FormatException[Math.ceilDiv(items, ITEMS)];
+        out.writeInParallel(found.length, () -> (part, text) -> {
+            Faults partFaults = new Faults();
+            formatter.format(part * ITEMS, Math.min(ITEMS, items - part * ITEMS), text, partFaults);
+            found[part] = partFaults.first();
+        });
+        for (FormatException fault : found) {
+            faults.add(fault);
+        }
+    }
+}
