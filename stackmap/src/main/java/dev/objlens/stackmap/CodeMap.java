@@ -64,7 +64,8 @@ final class CodeMap implements SymbolVisitor {
         }
         long distance = address - starts[function];
         if (distance == 0) {
-            int rank = (kind == Kind.FUNCTION ? Binding.values().length : 0) + binding.ordinal();
+            int rank =
+                    (kind == Kind.FUNCTION ? 3 : 0) + (binding == Binding.GLOBAL ? 2 : binding == Binding.WEAK ? 1 : 0);
             names[function] = new Name(rank, table, nameOffset, names[function]);
             sizes[function] = Math.max(sizes[function], size);
         } else if (kind != Kind.LABEL && (gaps[function] == 0 || UnsignedKeys.below(distance, gaps[function]))) {

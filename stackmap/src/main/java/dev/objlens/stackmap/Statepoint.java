@@ -14,8 +14,8 @@ public final class Statepoint {
 
     private static final int HEADER_LOCATIONS = 3;
     private static final int LAST_CONVENTION = 1023;
-    private static final int CONSTANT_CODE = LocationKind.CONSTANT.ordinal() + 1;
-    private static final int DIRECT_CODE = LocationKind.DIRECT.ordinal() + 1;
+    private static final int CONSTANT_CODE = 4;
+    private static final int DIRECT_CODE = 2;
 
     private int callingConvention;
     private int flags;
