@@ -13,6 +13,7 @@ module dev.objlens.common {
     exports dev.objlens.common.bytes;
     exports dev.objlens.common.coff;
     exports dev.objlens.common.debugfile;
+    exports dev.objlens.common.demangle;
     exports dev.objlens.common.elf;
     exports dev.objlens.common.macho;
     exports dev.objlens.common.object;
@@ -26,6 +27,8 @@ module dev.objlens.common {
     exports dev.objlens.common.hash to
             dev.objlens.codeview,
             dev.objlens.readobj;
+    exports dev.objlens.common.demangle.cli to
+            dev.objlens.dist;
     exports dev.objlens.common.util to
             dev.objlens.addr2line,
             dev.objlens.codeview,

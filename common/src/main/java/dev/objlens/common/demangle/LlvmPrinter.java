@@ -1,0 +1,184 @@
+package dev.objlens.common.demangle;
+
+import dev.objlens.common.bytes.ByteSink;
+
+/** LLVM's spelling. A template parameter stands for an argument of the template where it was written. */
+final class LlvmPrinter extends Printer {
+    private static final Node AUTO = Node.constant("auto", 0);
+
+    private final LlvmExpressions expressions = new LlvmExpressions(this);
+
+    LlvmPrinter(Cursor in, Tree tree) {
+        super(in, tree);
+    }
+
+    @Override
+    void write(Node root, ByteSink sink) {
+        expressions.enclosure = LlvmExpressions.Enclosure.NO_TEMPLATE;
+        super.write(root, sink);
+    }
+
+    @Override
+    Node lookUp(Node parameter) {
+        Node owner = parameter.c;
+        boolean ofLambda = owner.x != 0;
+        if (parameter.x >= owner.a.y || (parameter.y != 0 && !ofLambda)) {
+            return ofLambda ? AUTO : Node.NONE;
+        }
+        Node argument = tree.item(owner.a, parameter.x);
+        return ofLambda ? argument.a : argument;
+    }
+
+    @Override
+    Node argument(Node parameter) {
+        Node argument = lookUp(parameter);
+        if (argument.kind == Kind.PACK) {
+            return packIndex < argument.y ? tree.item(argument, packIndex) : Node.NONE;
+        }
+        return argument.isPresent() ? argument : unbound(parameter);
+    }
+
+    @Override
+    Node scopeOf(Node name) {
+        return scope;
+    }
+
+    @Override
+    boolean showsReturnType(Node encoding) {
+        return true;
+    }
+
+    @Override
+    void template(Node node) {
+        print(node.a);
+        expressions.inAngleBrackets(node.b);
+    }
+
+    @Override
+    void list(Node list) {
+        int first = out.size();
+        for (int i = 0; i < list.y; i++) {
+            int end = out.size();
+            if (end != first) {
+                separator();
+            }
+            int start = out.size();
+            expressions.operand(tree.item(list, i), Precedence.COMMA);
+            if (out.size() == start) {
+                out.truncate(end);
+            }
+        }
+    }
+
+    @Override
+    void local(Node node) {
+        print(node.a);
+        out.ascii("::");
+        print(node.b);
+    }
+
+    /** The last identifier of the class; an unnamed class has none. */
+    @Override
+    Node constructorName(Node structor) {
+        Node name = structor.a;
+        while (true) {
+            step();
+            switch (name.kind) {
+                case Kind.NESTED -> name = name.b;
+                case Kind.TEMPLATE, Kind.ABI_TAG, Kind.ATTACHED -> name = name.a;
+                case Kind.SOURCE -> {
+                    return name;
+                }
+                case Kind.WORD -> {
+                    return name.a.isPresent() ? name.a : name;
+                }
+                default -> {
+                    return Node.NONE;
+                }
+            }
+        }
+    }
+
+    @Override
+    void conversionTarget(Node type) {
+        print(type);
+    }
+
+    @Override
+    void lambda(Node node) {
+        out.ascii("'lambda");
+        if (node.x > 0) {
+            out.decimal(node.x - 1L);
+        }
+        out.put('\'');
+        expressions.lambdaSignature(node);
+    }
+
+    @Override
+    void declaration(Node node) {
+        int shape = left(node.b, 0);
+        if (shape == PLAIN) {
+            out.put(' ');
+        }
+        if (node.x != 0) {
+            out.ascii("...");
+        }
+        print(node.a);
+        right(node.b, 0);
+    }
+
+    @Override
+    void decltype(Node expression) {
+        out.ascii("decltype");
+        expressions.parenthesized(expression);
+    }
+
+    @Override
+    void unexpanded(Node pattern) {
+        print(pattern);
+    }
+
+    @Override
+    void expression(Node node) {
+        expressions.print(node);
+    }
+
+    @Override
+    void signature(Node function, boolean withReturnType) {
+        LlvmExpressions.Enclosure outer = expressions.enterParentheses();
+        parameters(function);
+        expressions.enclosure = outer;
+        if (withReturnType) {
+            right(function.a, 0);
+        }
+        qualifiers(function.x);
+        print(function.c);
+    }
+
+    @Override
+    void afterReturnType(int shape) {
+        out.put(' ');
+    }
+
+    @Override
+    void openParenthesis(int shape, boolean forMember) {
+        out.ascii(shape == ARRAY && !forMember ? " (" : "(");
+    }
+
+    @Override
+    int qualifiedLeft(Node type, int outerQualifiers) {
+        int shape = left(type.a, 0);
+        qualifiers(type.x);
+        return shape;
+    }
+
+    @Override
+    void qualifiedRight(Node type, int context) {
+        right(type.a, context);
+    }
+
+    @Override
+    boolean spaceBeforeBound(int context) {
+        return lastByte() != ']';
+    }
+}

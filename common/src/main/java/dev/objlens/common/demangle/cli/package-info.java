@@ -1,0 +1,5 @@
+/** The {@code demangle} command. */
+@NullMarked
+package dev.objlens.common.demangle.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Rebuilds names.tsv: mangled names, each with what c++filt, c++filt -i, c++filt -p and llvm-cxxfilt print for it.
+# The names come from the sources here, compiled by GCC, Clang and rustc, and from written.txt.
+set -euo pipefail
+cd "$(dirname "$0")"
+export LC_ALL=C
+llvm=${LLVM_BIN:-/usr/lib/llvm-22/bin}
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+
+symbols() { nm --format=just-symbols "$scratch/o" | grep '^_[ZR]' | sort -u; }
+sample() { awk -v step="$1" 'length < 300 && NR % step == 0'; }
+
+{
+    for compiler in g++ "$llvm/clang++"; do
+        "$compiler" -std=c++23 -w -c language.cpp -o "$scratch/o"
+        symbols
+        "$compiler" -std=c++23 -w -c library.cpp -o "$scratch/o"
+        symbols | sample 25
+    done
+    "$llvm/clang++" -std=c++23 -c module.cppm -o "$scratch/o"
+    symbols
+    RUSTC_BOOTSTRAP=1 rustc -Zunstable-options -Csymbol-mangling-version=legacy --edition 2021 --crate-type lib \
+        --emit obj names.rs -o "$scratch/o"
+    symbols | awk '/names/ || NR % 8 == 0'
+    rustc -Csymbol-mangling-version=v0 --edition 2021 --crate-type lib --emit obj names.rs -o "$scratch/o"
+    symbols | awk 'length < 110 || NR % 8 == 0'
+    cat written.txt
+} | sort -u >"$scratch/names"
+
+names=$scratch/names
+paste "$names" <(c++filt <"$names") <(c++filt -i <"$names") <(c++filt -p <"$names") \
+    <("$llvm/llvm-cxxfilt" <"$names") >names.tsv
