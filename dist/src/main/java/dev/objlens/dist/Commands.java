@@ -4,6 +4,7 @@ import dev.objlens.common.cli.Command;
 import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
+import dev.objlens.common.demangle.cli.DemangleCommand;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -12,7 +13,8 @@ final class Commands implements Command {
     /** The supplier keeps a command's classes unloaded in the runs of other commands. */
     private record Entry(String name, String summary, Supplier<Command> command) {}
 
-    private static final List<Entry> TABLE = List.of();
+    private static final List<Entry> TABLE =
+            List.of(new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new));
 
     @Override
     public int run(List<String> arguments, Console console) {
