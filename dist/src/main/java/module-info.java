@@ -6,4 +6,5 @@ module dev.objlens.dist {
     requires static org.jspecify;
     requires dev.objlens.common;
     requires dev.objlens.readobj;
+    requires dev.objlens.stackmap;
 }

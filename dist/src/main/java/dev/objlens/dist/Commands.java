@@ -5,6 +5,7 @@ import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.demangle.cli.DemangleCommand;
+import dev.objlens.stackmap.cli.StackMapCommand;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -13,8 +14,9 @@ final class Commands implements Command {
     /** The supplier keeps a command's classes unloaded in the runs of other commands. */
     private record Entry(String name, String summary, Supplier<Command> command) {}
 
-    private static final List<Entry> TABLE =
-            List.of(new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new));
+    private static final List<Entry> TABLE = List.of(
+            new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
+            new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new));
 
     @Override
     public int run(List<String> arguments, Console console) {

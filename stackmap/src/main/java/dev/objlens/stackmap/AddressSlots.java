@@ -64,7 +64,7 @@ final class AddressSlots {
     private void relocateElf(ElfFile file, ElfSection section) {
         for (ElfSection table : file.sectionHeaders()) {
             boolean applies = file.isRelocatable() ? table.info() == section.index() : table.has(Elf.SHF_ALLOC);
-            if (applies && (table.type() == Elf.SHT_RELA || table.type() == Elf.SHT_REL)) {
+            if (applies && holdsRelocations(table.type())) {
                 applyElfTable(file, table, file.isRelocatable() ? 0 : section.address());
             }
         }
@@ -72,6 +72,14 @@ final class AddressSlots {
         if (descriptors != null) {
             followDescriptors(file, descriptors);
         }
+    }
+
+    /** RELR is left out: the words that it relocates hold their link addresses already. */
+    private static boolean holdsRelocations(int type) {
+        return type == Elf.SHT_RELA
+                || type == Elf.SHT_REL
+                || type == Elf.SHT_ANDROID_RELA
+                || type == Elf.SHT_ANDROID_REL;
     }
 
     private void applyElfTable(ElfFile file, ElfSection table, long sectionAddress) {

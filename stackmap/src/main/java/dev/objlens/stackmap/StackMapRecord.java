@@ -5,6 +5,8 @@ import static dev.objlens.stackmap.TableLayout.LOCATION_SIZE;
 import static dev.objlens.stackmap.TableLayout.RECORD_HEADER_SIZE;
 
 import dev.objlens.common.bytes.FormatException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,10 +15,15 @@ import org.jspecify.annotations.Nullable;
  * 0, and registers go by their DWARF numbers. Reading a sound record allocates nothing.
  */
 public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
+    /** The {@link #locationKey} of a location that has none. */
+    public static final long NO_KEY = -1;
+
+    private static final int KEY_SIZE_BITS = 13;
     private static final LocationKind[] KINDS = LocationKind.values();
 
     private @Nullable TableLayout table;
     private int at;
+    private int locationCount;
 
     StackMapRecord() {}
 
@@ -31,7 +38,8 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     public final int locationCount() {
-        return layout().locationCount(at);
+        layout();
+        return locationCount;
     }
 
     /** Returns a location's kind, and throws {@link FormatException} if the format has no such kind. */
@@ -77,6 +85,25 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
         return layout.data.getLong(layout.constantsOffset + stored * Long.BYTES);
     }
 
+    /**
+     * Returns a number that only the equal locations of one table share, by which to cache what is made of them. A
+     * value of 8 KiB or more, or of an unknown kind, has {@link #NO_KEY}.
+     */
+    public final long locationKey(int location) {
+        ByteBuffer data = layout().data;
+        int offset = locationOffset(location);
+        long head = data.getLong(offset);
+        boolean little = data.order() == ByteOrder.LITTLE_ENDIAN;
+        long kind = (little ? head : head >>> 56) & 0xff;
+        long size = (head >>> (little ? 16 : 32)) & 0xffff;
+        long register = (head >>> (little ? 32 : 16)) & 0xffff;
+        return kind > KINDS.length || size >>> KEY_SIZE_BITS != 0
+                ? NO_KEY
+                : (kind << KEY_SIZE_BITS | size) << 48
+                        | register << 32
+                        | Integer.toUnsignedLong(data.getInt(offset + 8));
+    }
+
     /** Returns what {@link #kind} or {@link #constant} would throw for a location, or null if it is sound. */
     public final @Nullable FormatException damage(int location) {
         try {
@@ -106,6 +133,7 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     final void moveTo(@Nullable TableLayout newTable, int offset) {
         table = newTable;
         at = offset;
+        locationCount = newTable == null ? 0 : newTable.locationCount(offset);
     }
 
     /** Returns where the record lies in its table. */
@@ -126,7 +154,7 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     private int locationOffset(int location) {
-        return at + RECORD_HEADER_SIZE + Objects.checkIndex(location, locationCount()) * LOCATION_SIZE;
+        return at + RECORD_HEADER_SIZE + Objects.checkIndex(location, locationCount) * LOCATION_SIZE;
     }
 
     private int liveOutOffset(int liveOut) {

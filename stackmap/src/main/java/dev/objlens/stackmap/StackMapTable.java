@@ -116,7 +116,7 @@ public final class StackMapTable {
     private int[] dealRecords() {
         int[] firsts = new int[layout.functions + 1];
         for (int i = 0; i < layout.functions; i++) {
-            long count = layout.statedRecordCount(i);
+            long count = i < layout.owners ? layout.statedRecordCount(i) : 0;
             boolean fits = Long.compareUnsigned(count, layout.records - firsts[i]) <= 0;
             firsts[i + 1] = fits ? firsts[i] + (int) count : layout.records;
         }

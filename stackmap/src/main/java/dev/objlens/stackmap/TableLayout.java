@@ -34,6 +34,9 @@ final class TableLayout {
     long statedConstants;
     long statedRecords;
     int functions;
+    /** How many of the functions can be trusted to own the records that their counts deal them. */
+    int owners;
+
     int constants;
     int records;
     int constantsOffset;
@@ -156,6 +159,7 @@ final class TableLayout {
     private void readRecords() {
         int most = (int) Math.min(statedRecords, (data.limit() - size) / SMALLEST_RECORD);
         checkpoints = new int[most / CHECKPOINT_STEP + 1];
+        owners = functions;
         while (records < statedRecords) {
             if (!readRecord()) {
                 pastEnd(size, "record " + (records + 1) + " of " + statedRecords);
@@ -166,6 +170,7 @@ final class TableLayout {
         for (int i = 0; i < functions; i++) {
             long count = statedRecordCount(i);
             if (Long.compareUnsigned(count, left) > 0) {
+                owners = i;
                 damage = error(
                         functionOffset(i) + 16L,
                         "function " + (i + 1) + " claims " + Long.toUnsignedString(count) + " records, but only " + left
@@ -175,6 +180,7 @@ final class TableLayout {
             left -= count;
         }
         if (left != 0) {
+            owners = 0;
             long claimed = statedRecords - left;
             damage = error(12, "the table has " + statedRecords + " records, but its functions claim " + claimed);
         }

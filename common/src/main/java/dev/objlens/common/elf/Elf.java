@@ -46,6 +46,8 @@ public final class Elf {
     public static final int SHT_DYNSYM = 11;
     public static final int SHT_SYMTAB_SHNDX = 18;
     public static final int SHT_RELR = 19;
+    public static final int SHT_ANDROID_REL = 0x60000001;
+    public static final int SHT_ANDROID_RELA = 0x60000002;
     public static final int SHT_GNU_VERDEF = 0x6ffffffd;
     public static final int SHT_GNU_VERNEED = 0x6ffffffe;
     public static final int SHT_GNU_VERSYM = 0x6fffffff;

@@ -162,8 +162,13 @@ public final class ElfFile implements ObjectFile {
         return dynamic == null ? null : dynamic.symbols();
     }
 
-    /** Returns a new cursor over an SHT_REL or SHT_RELA section. */
+    /** Returns a new cursor over an SHT_REL or SHT_RELA section, or over Android's packed form of either. */
     public ElfRelocations relocations(ElfSection table) {
+        if (table.type() == Elf.SHT_ANDROID_REL || table.type() == Elf.SHT_ANDROID_RELA) {
+            boolean addends = table.type() == Elf.SHT_ANDROID_RELA;
+            return new ElfRelocations(
+                    header, AndroidRelocations.unpack(contents(table), addressSize(), addends), addends);
+        }
         return new ElfRelocations(header, decompressedContents(table), table.type() == Elf.SHT_RELA);
     }
 

@@ -3,6 +3,7 @@ package dev.objlens.stackmap.cli;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.FormatException;
 import dev.objlens.common.cli.Output;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Formats a long run of numbered items in parts, on all cores. */
@@ -17,18 +18,21 @@ final class Parts {
 
     private Parts() {}
 
-    /** A run of no items still has one part. */
-    static void write(Output out, int items, Faults faults, Formatter formatter) {
+    /** Each thread takes one formatter. A run of no items still has one part. */
+    static void write(Output out, int items, Faults faults, Supplier<Formatter> newFormatter) {
         if (items <= ITEMS) {
-            formatter.format(0, items, out.sink(), faults);
+            newFormatter.get().format(0, items, out.sink(), faults);
             out.flushIfFull();
             return;
         }
         @Nullable FormatException[] found = new FormatException[Math.ceilDiv(items, ITEMS)];
-        out.writeInParallel(found.length, () -> (part, text) -> {
-            Faults partFaults = new Faults();
-            formatter.format(part * ITEMS, Math.min(ITEMS, items - part * ITEMS), text, partFaults);
-            found[part] = partFaults.first();
+        out.writeInParallel(found.length, () -> {
+            Formatter formatter = newFormatter.get();
+            return (part, text) -> {
+                Faults partFaults = new Faults();
+                formatter.format(part * ITEMS, Math.min(ITEMS, items - part * ITEMS), text, partFaults);
+                found[part] = partFaults.first();
+            };
         });
         for (FormatException fault : found) {
             faults.add(fault);

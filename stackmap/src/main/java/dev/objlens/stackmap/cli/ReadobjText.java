@@ -9,10 +9,17 @@ import dev.objlens.stackmap.RecordCursor;
 import dev.objlens.stackmap.StackMapRecord;
 import dev.objlens.stackmap.StackMapTable;
 import dev.objlens.stackmap.StackMaps;
+import java.util.Arrays;
 import java.util.List;
 
 /** What {@code llvm-readobj --stackmap} prints after a file's preamble, for every table rather than the first. */
 public final class ReadobjText {
+    private static final byte[][] LABELS = new byte[64][];
+
+    static {
+        Arrays.setAll(LABELS, ReadobjText::label);
+    }
+
     private ReadobjText() {}
 
     /**
@@ -38,7 +45,7 @@ public final class ReadobjText {
         ByteSink text = out.sink();
         text.ascii("LLVM StackMap Version: ").decimal(header.version());
         text.ascii("\nNum Functions: ").decimal(header.functionCount()).put('\n');
-        Parts.write(out, table.functionCount(), faults, (first, count, part, _) -> {
+        Parts.write(out, table.functionCount(), faults, () -> (first, count, part, _) -> {
             for (int i = first; i < first + count; i++) {
                 printFunction(table.storedFunction(i), part);
             }
@@ -59,10 +66,13 @@ public final class ReadobjText {
             return;
         }
         text.ascii("Num Records: ").decimal(header.recordCount()).put('\n');
-        Parts.write(out, table.recordCount(), faults, (first, count, part, partFaults) -> {
-            for (RecordCursor record = table.records(first, count); record.next(); ) {
-                printRecord(record, part, partFaults);
-            }
+        Parts.write(out, table.recordCount(), faults, () -> {
+            LocationTexts locations = new LocationTexts(table.recordCount(), ReadobjText::printLocation);
+            return (first, count, part, partFaults) -> {
+                for (RecordCursor record = table.records(first, count); record.next(); ) {
+                    printRecord(record, locations, part, partFaults);
+                }
+            };
         });
     }
 
@@ -74,19 +84,13 @@ public final class ReadobjText {
                 .put('\n');
     }
 
-    private static void printRecord(StackMapRecord record, ByteSink text, Faults faults) {
+    private static void printRecord(StackMapRecord record, LocationTexts texts, ByteSink text, Faults faults) {
         int locations = record.locationCount();
         text.ascii("  Record ID: ").unsignedDecimal(record.id());
         text.ascii(", instruction offset: ").unsignedDecimal(record.instructionOffset());
         text.ascii("\n    ").unsignedDecimal(locations).ascii(" locations:\n");
         for (int i = 0; i < locations; i++) {
-            text.ascii("      #").unsignedDecimal(i + 1L).ascii(": ");
-            try {
-                printLocation(record, i, text);
-            } catch (FormatException e) {
-                faults.add(e);
-            }
-            text.ascii(", size: ").unsignedDecimal(record.size(i)).put('\n');
+            texts.put(record, i, text.put(i < LABELS.length ? LABELS[i] : label(i)), faults);
         }
         int liveOuts = record.liveOutCount();
         text.ascii("    ").unsignedDecimal(liveOuts).ascii(" live-outs: [ ");
@@ -97,7 +101,24 @@ public final class ReadobjText {
         text.ascii("]\n");
     }
 
-    private static void printLocation(StackMapRecord record, int location, ByteSink text) {
+    private static byte[] label(int location) {
+        return new ByteSink()
+                .ascii("      #")
+                .decimal(location + 1L)
+                .ascii(": ")
+                .toByteArray();
+    }
+
+    private static void printLocation(StackMapRecord record, int location, ByteSink text, Faults faults) {
+        try {
+            printValue(record, location, text);
+        } catch (FormatException e) {
+            faults.add(e);
+        }
+        text.ascii(", size: ").unsignedDecimal(record.size(location)).put('\n');
+    }
+
+    private static void printValue(StackMapRecord record, int location, ByteSink text) {
         LocationKind kind = record.kind(location);
         int offset = record.offset(location);
         switch (kind) {

@@ -1,0 +1,88 @@
+package dev.objlens.stackmap.cli;
+
+import dev.objlens.common.cli.Options;
+import dev.objlens.common.cli.UsageException;
+import dev.objlens.common.demangle.Demangler;
+import dev.objlens.stackmap.StackMapFunction;
+import dev.objlens.stackmap.StackMapRecord;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import joptsimple.OptionSet;
+
+/** The records that the user asked for: those that match one value of each filter that was given. */
+final class Selection {
+    private final Set<String> functions = new HashSet<>();
+    private final Set<Long> ids;
+    private final Set<Long> addresses;
+
+    Selection(OptionSet options) {
+        for (String name : Options.all(options, "function")) {
+            functions.add(name.strip());
+        }
+        this.ids = numbers(Options.all(options, "id"), "id", 10);
+        this.addresses = numbers(Options.all(options, "address"), "address", 16);
+    }
+
+    boolean isEverything() {
+        return functions.isEmpty() && takesWholeFunctions();
+    }
+
+    boolean takesWholeFunctions() {
+        return ids.isEmpty() && addresses.isEmpty();
+    }
+
+    boolean includes(StackMapFunction function) {
+        if (functions.isEmpty()) {
+            return true;
+        }
+        for (String name : function.names()) {
+            // Mach-O tools show the underscore that the reader has taken off.
+            if (functions.contains(name)
+                    || functions.contains("_" + name)
+                    || namesDemangled(Demangler.demangle(name))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean includes(StackMapFunction function, StackMapRecord record) {
+        return (ids.isEmpty() || ids.contains(record.id()))
+                && (addresses.isEmpty()
+                        || (function.address() != StackMapFunction.UNKNOWN
+                                && addresses.contains(function.address() + record.instructionOffset())));
+    }
+
+    /** A demangled name may be given without its parameters. */
+    private boolean namesDemangled(String demangled) {
+        for (int end = demangled.indexOf('('); end >= 0; end = demangled.indexOf('(', end + 1)) {
+            if (functions.contains(demangled.substring(0, end))) {
+                return true;
+            }
+        }
+        return functions.contains(demangled);
+    }
+
+    private static Set<Long> numbers(List<String> values, String option, int plainRadix) {
+        Set<Long> numbers = new HashSet<>();
+        for (String value : values) {
+            String text = value.strip().toLowerCase(Locale.ROOT);
+            try {
+                if (text.startsWith("0x")) {
+                    numbers.add(Long.parseUnsignedLong(text.substring(2), 16));
+                } else if (text.startsWith("-") && plainRadix == 10) {
+                    // LLVM IR prints an id of 2^63 or more as a negative number.
+                    numbers.add(Long.parseLong(text));
+                } else {
+                    numbers.add(Long.parseUnsignedLong(text, plainRadix));
+                }
+            } catch (NumberFormatException e) {
+                String kind = plainRadix == 10 ? "a" : "a hexadecimal";
+                throw new UsageException("--" + option + " takes " + kind + " number of 64 bits, not '" + value + "'");
+            }
+        }
+        return numbers;
+    }
+}
