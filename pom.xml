@@ -19,6 +19,7 @@
     <module>common</module>
     <module>stackmap</module>
     <module>readobj</module>
+    <module>addr2line</module>
     <module>dist</module>
     <module>benchmarks</module>
   </modules>
@@ -164,13 +165,13 @@
       <id>lint</id>
       <properties>
         <build.folder>target/lint</build.folder>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>dev.objlens</groupId>
+      <artifactId>objlens-addr2line</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.objlens</groupId>
       <artifactId>objlens-testdata</artifactId>
     </dependency>
   </dependencies>

@@ -3,6 +3,7 @@ package dev.objlens.common.bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * A cursor over {@link Bytes}. It reads from a window copied to the heap, because a JVM that has just started reads an
@@ -147,9 +148,20 @@ public final class ByteReader {
 
     /** Reads a NUL-terminated UTF-8 string. */
     public String string() {
-        ByteSink text = new ByteSink();
+        return new String(stringBytes(), UTF_8);
+    }
+
+    /** Reads a NUL-terminated string's bytes, without the NUL. */
+    public byte[] stringBytes() {
+        int end = stringEndInWindow();
+        if (end < filled) {
+            byte[] text = Arrays.copyOfRange(window, index, end);
+            index = end + 1;
+            return text;
+        }
+        ByteSink text = new ByteSink(4 * SMALLEST_WINDOW);
         stringTo(text);
-        return text.toString();
+        return text.toByteArray();
     }
 
     /** Reads a field of fixed length that holds a string, NUL-terminated if it is shorter. */

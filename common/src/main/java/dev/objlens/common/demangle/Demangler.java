@@ -49,6 +49,10 @@ public final class Demangler {
         printer = gnu ? new GnuPrinter(in, tree) : new LlvmPrinter(in, tree);
     }
 
+    public Spelling spelling() {
+        return gnu ? Spelling.GNU : Spelling.LLVM;
+    }
+
     private static boolean contains(Option[] options, Option wanted) {
         for (Option option : options) {
             if (option == wanted) {

@@ -1,0 +1,224 @@
+package dev.objlens.addr2line;
+
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.addr2line.program.Layout;
+import dev.objlens.addr2line.program.Program;
+import dev.objlens.addr2line.symbols.SymbolTable;
+import dev.objlens.addr2line.table.CodeTable;
+import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.Function;
+import dev.objlens.common.object.Section;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the frames of one address after another. Once the code and names have been decoded, moving and reading
+ * functions, files and lines allocate nothing. It belongs to one thread.
+ *
+ * {@snippet :
+ * if (cursor.moveTo(address)) {
+ *     do {
+ *         count(cursor.function(), cursor.file(), cursor.line());
+ *     } while (cursor.moveToCaller());
+ * }
+ * }
+ */
+public final class FrameCursor {
+    private final Program program;
+    private final Layout layout;
+    private final DebugSource source;
+
+    private @Nullable Section section;
+    private long address;
+    private @Nullable CodeTable table;
+    private int place;
+    private int scope;
+    private int callerScope;
+    /** The symbol that covers the address, where debug data names no function. */
+    private int symbol = SymbolTable.NONE;
+
+    FrameCursor(Program program) {
+        this.program = program;
+        this.layout = program.layout();
+        this.source = program.source();
+    }
+
+    /**
+     * Moves to the innermost frame of an address, and returns false if nothing is known of it. In a file that is not
+     * yet linked, the address is an offset into the first section that is long enough, code before data.
+     */
+    public boolean moveTo(long linkAddress) {
+        Section found = layout.sectionOfStated(linkAddress);
+        return found == null ? moveOutside() : moveInto(found, linkAddress - found.statedAddress());
+    }
+
+    /** Moves to an offset in one of {@link Symbolizer#sections}. */
+    public boolean moveTo(Section within, long offset) {
+        boolean inside = within.kind() != Section.Kind.UNLOADED && Long.compareUnsigned(offset, within.size()) < 0;
+        return inside ? moveInto(within, offset) : moveOutside();
+    }
+
+    /** Moves to the function into which this one was inlined, and returns false if there is none. */
+    public boolean moveToCaller() {
+        if (callerScope == 0 || table == null) {
+            return false;
+        }
+        place = ~scope;
+        enter(table, callerScope);
+        return true;
+    }
+
+    /** Moves to an address and returns all its frames. */
+    public Lookup lookup(long linkAddress) {
+        if (!moveTo(linkAddress)) {
+            return new Lookup.Missing(reason());
+        }
+        List<Frame> frames = new ArrayList<>();
+        do {
+            frames.add(frame());
+        } while (moveToCaller());
+        return new Lookup.Found(List.copyOf(frames));
+    }
+
+    /** Tells why the last move found nothing. */
+    public Lookup.Reason reason() {
+        if (section == null) {
+            return Lookup.Reason.OUTSIDE_FILE;
+        }
+        if (program.isDamaged()) {
+            return Lookup.Reason.DAMAGED;
+        }
+        return program.hasDebugData() ? Lookup.Reason.NOT_COVERED : Lookup.Reason.NO_DEBUG_DATA;
+    }
+
+    public Frame frame() {
+        return new Frame(
+                Objects.toString(function(), null),
+                Objects.toString(file(), null),
+                line(),
+                column(),
+                discriminator(),
+                isInlined());
+    }
+
+    public boolean isInlined() {
+        return callerScope != 0;
+    }
+
+    /** Returns the linkage name; else that of a symbol that starts where the function does; else one made of its scopes. */
+    public @Nullable Name function() {
+        Function described = described();
+        if (described == null) {
+            return symbol == SymbolTable.NONE ? null : program.symbols().name(symbol);
+        }
+        int spelling = described.hasLinkageName() ? SymbolTable.NONE : ownSymbol();
+        return spelling == SymbolTable.NONE
+                ? described.name()
+                : program.symbols().name(spelling);
+    }
+
+    /** Returns the symbol of a frame that is not inlined, which may name a clone or part, such as {@code parse.cold}. */
+    public @Nullable Symbol symbol() {
+        return Symbolizer.symbol(program, ownSymbol());
+    }
+
+    /** Returns the function's name as in the source, if debug data has it. */
+    public @Nullable Name shortName() {
+        Function described = described();
+        return described == null ? null : described.shortName();
+    }
+
+    public @Nullable SourceFile file() {
+        if (table != null && table.hasPosition(place)) {
+            return table.file(place);
+        }
+        return symbol == SymbolTable.NONE ? null : program.symbols().file(symbol);
+    }
+
+    /** Returns the line, or 0 if it is unknown; likewise the column and the discriminator. */
+    public int line() {
+        return table == null ? 0 : table.line(place);
+    }
+
+    public int column() {
+        return table == null ? 0 : table.column(place);
+    }
+
+    public int discriminator() {
+        return table == null ? 0 : table.discriminator(place);
+    }
+
+    public @Nullable SourceFile declarationFile() {
+        Function described = described();
+        return described == null ? null : described.declarationFile();
+    }
+
+    public int declarationLine() {
+        Function described = described();
+        return described == null ? 0 : described.declarationLine();
+    }
+
+    /** Returns where the code of this function, part of a function or inlined call starts, if it has one start. */
+    public OptionalLong startAddress() {
+        if (section == null) {
+            return OptionalLong.empty();
+        }
+        long toStated = section.statedAddress() - section.address();
+        if (table == null || scope == 0) {
+            return symbol == SymbolTable.NONE
+                    ? OptionalLong.empty()
+                    : OptionalLong.of(program.symbols().address(symbol) + toStated);
+        }
+        int offset = isInlined() ? table.scopeOffset(scope) : table.startsFunction() ? 0 : -1;
+        return offset < 0 ? OptionalLong.empty() : OptionalLong.of(table.start() + offset + toStated);
+    }
+
+    private boolean moveInto(Section within, long offset) {
+        section = within;
+        address = within.address() + offset;
+        CodeTable found = within.kind() == Section.Kind.CODE ? source.tableAt(address) : null;
+        table = found;
+        symbol = SymbolTable.NONE;
+        scope = 0;
+        callerScope = 0;
+        if (found != null) {
+            place = found.rowAt(address);
+            enter(found, found.scope(place));
+        }
+        if (scope == 0) {
+            symbol = program.symbols().covering(address, within.address());
+        }
+        return scope != 0 || symbol != SymbolTable.NONE || (found != null && found.hasPosition(place));
+    }
+
+    private boolean moveOutside() {
+        section = null;
+        table = null;
+        symbol = SymbolTable.NONE;
+        scope = 0;
+        callerScope = 0;
+        return false;
+    }
+
+    private void enter(CodeTable in, int newScope) {
+        scope = newScope;
+        callerScope = newScope == 0 ? 0 : in.scope(~newScope);
+    }
+
+    private @Nullable Function described() {
+        return table == null || scope == 0 ? null : table.function(scope);
+    }
+
+    private int ownSymbol() {
+        if (table == null || scope == 0) {
+            return symbol;
+        }
+        return isInlined() || !table.startsFunction()
+                ? SymbolTable.NONE
+                : program.symbols().spelling(table.start(), table.function(scope));
+    }
+}

@@ -1,0 +1,163 @@
+package dev.objlens.addr2line;
+
+import dev.objlens.addr2line.program.BinaryProgram;
+import dev.objlens.addr2line.program.DamageLog;
+import dev.objlens.addr2line.program.Layout;
+import dev.objlens.addr2line.program.Program;
+import dev.objlens.addr2line.symbols.SymbolTable;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.common.object.Section;
+import dev.objlens.common.object.Segment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers for the addresses of one binary, from its debug data and symbols. Threads may share it. */
+public final class Symbolizer implements AutoCloseable {
+    private final Lifetime lifetime;
+    private final Program program;
+
+    private Symbolizer(Lifetime lifetime, Program program) {
+        this.lifetime = lifetime;
+        this.program = program;
+    }
+
+    public static Symbolizer open(Path binary) {
+        return open(binary, SymbolizerOptions.standard());
+    }
+
+    /**
+     * Opens a binary, debug file or dSYM bundle, and finds its debug data. Nothing is decoded yet.
+     *
+     * @throws InputException if the file cannot be read or is in no known format
+     */
+    public static Symbolizer open(Path binary, SymbolizerOptions options) {
+        return open(lifetime -> {
+            Path path = DebugSearch.dwarfFileOf(binary);
+            return program(path, ObjectFile.open(path, options.architecture, lifetime), options);
+        });
+    }
+
+    /**
+     * Opens the debug file that has a build id.
+     *
+     * @throws InputException if none is found
+     */
+    public static Symbolizer open(BuildId id, SymbolizerOptions options) {
+        return open(lifetime -> {
+            DebugSearch.Found found = options.search.byBuildId(id, lifetime);
+            if (found == null) {
+                throw new InputException("build id " + id, "no debug file found");
+            }
+            return program(found.path(), found.file(), options);
+        });
+    }
+
+    private static Symbolizer open(Function<Lifetime, Program> opener) {
+        Lifetime lifetime = new Lifetime();
+        try {
+            return new Symbolizer(lifetime, opener.apply(lifetime));
+        } catch (RuntimeException | Error e) {
+            lifetime.close();
+            throw e;
+        }
+    }
+
+    private static Program program(Path path, ObjectFile file, SymbolizerOptions options) {
+        return new BinaryProgram(path, file, options.search, options.prefixes, new DamageLog(options.damageListener));
+    }
+
+    /** Returns a new cursor, for one thread. */
+    public FrameCursor cursor() {
+        return new FrameCursor(program);
+    }
+
+    public Lookup lookup(long address) {
+        return cursor().lookup(address);
+    }
+
+    /** Returns the answers in the order of the addresses, having decoded what they need on all cores. */
+    public List<Lookup> lookup(long[] addresses) {
+        prepare(addresses, addresses.length);
+        FrameCursor cursor = cursor();
+        List<Lookup> answers = new ArrayList<>(addresses.length);
+        for (long address : addresses) {
+            answers.add(cursor.lookup(address));
+        }
+        return answers;
+    }
+
+    /** Decodes, on all cores, what the first {@code count} addresses need, so that a cursor finds them at once. */
+    public void prepare(long[] addresses, int count) {
+        Layout layout = program.layout();
+        long[] inCode = new long[count];
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            Section section = layout.sectionOfStated(addresses[i]);
+            if (section != null && section.kind() == Section.Kind.CODE) {
+                inCode[kept++] = addresses[i] - section.statedAddress() + section.address();
+            }
+        }
+        program.source().prepare(inCode, kept);
+    }
+
+    /** Returns the symbols with a name, mangled or demangled, one for each address, the most visible first. */
+    public List<Symbol> symbolsNamed(String name) {
+        SymbolTable table = program.symbols();
+        List<Symbol> symbols = new ArrayList<>();
+        for (int index : table.named(name)) {
+            Symbol symbol = symbol(program, index);
+            if (symbol != null) {
+                symbols.add(symbol);
+            }
+        }
+        return symbols;
+    }
+
+    public List<Section> sections() {
+        return program.layout().sections();
+    }
+
+    public List<Segment> segments() {
+        return program.layout().segments();
+    }
+
+    /** Returns the link address that a load address corresponds to: that of the file's first loaded byte. */
+    public long imageBase() {
+        return program.layout().imageBase();
+    }
+
+    /** Returns the size of an address in bytes. */
+    public int addressSize() {
+        return program.layout().addressSize();
+    }
+
+    public @Nullable BuildId buildId() {
+        return program.layout().buildId();
+    }
+
+    /** Tells whether there is more to go by than symbols. */
+    public boolean hasDebugData() {
+        return program.hasDebugData();
+    }
+
+    /** Unmaps the files. No thread may still be using the symbolizer or its cursors. */
+    @Override
+    public void close() {
+        lifetime.close();
+    }
+
+    static @Nullable Symbol symbol(Program program, int index) {
+        SymbolTable table = program.symbols();
+        Section section = index == SymbolTable.NONE ? null : program.layout().sectionAt(table.address(index));
+        return section == null
+                ? null
+                : new Symbol(table.name(index), section, table.address(index) - section.address(), table.size(index));
+    }
+}

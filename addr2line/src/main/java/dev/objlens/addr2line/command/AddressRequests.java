@@ -1,0 +1,168 @@
+package dev.objlens.addr2line.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.addr2line.FrameCursor;
+import dev.objlens.addr2line.Symbol;
+import dev.objlens.addr2line.Symbolizer;
+import dev.objlens.common.cli.Console;
+import dev.objlens.common.object.Section;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One batch of addr2line's input lines, parsed: addresses, {@code symbol+offset}, and lines that are neither. */
+final class AddressRequests {
+    private final Symbolizer symbolizer;
+    private final @Nullable Section base;
+    private final long slide;
+    private final long addressMask;
+    private final Console console;
+    private final Set<String> ambiguous = new HashSet<>();
+
+    private long[] shown = new long[16];
+    private long[] addresses = new long[16];
+    /** The section that a request is tied to, if it names one. */
+    private @Nullable Section[] sections = new Section[16];
+
+    private boolean[] parsed = new boolean[16];
+    private int count;
+
+    /** Compiled only when a line needs it. The offset is C's, and the kernel writes the symbol's size after it. */
+    private static final class SymbolSyntax {
+        static final String NUMBER = "(0[xX]\\p{XDigit}{1,15}|0[0-7]{0,18}|[1-9]\\d{0,17})";
+        static final Pattern OFFSET = Pattern.compile("\\s*\\+\\s*" + NUMBER + "(?:/" + NUMBER + ")?(?:\\s.*)?");
+    }
+
+    /** Takes the section into which addresses are offsets, if any, and what to subtract from them. */
+    AddressRequests(Symbolizer symbolizer, @Nullable Section base, long slide, Console console) {
+        this.symbolizer = symbolizer;
+        this.base = base;
+        this.slide = slide;
+        this.addressMask = -1L >>> (Long.SIZE - 8 * symbolizer.addressSize());
+        this.console = console;
+    }
+
+    void clear() {
+        count = 0;
+    }
+
+    /** Adds a line, unless it is blank. */
+    void add(byte[] text, int lineStart, int end) {
+        int start = lineStart;
+        while (start < end && isSpace(text[start])) {
+            start++;
+        }
+        if (start == end || addNumber(text, start, end)) {
+            return;
+        }
+        // What perf and the scripts send to mark the end of an answer need not be searched for among the symbols.
+        boolean marker = text[start] == ',' || (text[start] == '-' && end - start <= 2);
+        if (marker || !addSymbol(new String(text, start, end - start, UTF_8).strip())) {
+            append(0, 0, null, false);
+        }
+    }
+
+    /** Has the symbolizer decode what the batch needs, and returns its size. */
+    int prepare() {
+        if (count > 2) {
+            symbolizer.prepare(addresses, count);
+        }
+        return count;
+    }
+
+    /** Returns the address as {@code -a} prints it. */
+    long shown(int request) {
+        return shown[request];
+    }
+
+    boolean moveTo(int request, FrameCursor cursor) {
+        Section section = sections[request];
+        if (section != null) {
+            return cursor.moveTo(section, addresses[request] - section.statedAddress());
+        }
+        return parsed[request] && cursor.moveTo(addresses[request]);
+    }
+
+    private boolean addNumber(byte[] text, int start, int end) {
+        boolean prefixed = end - start > 2 && text[start] == '0' && (text[start + 1] | 0x20) == 'x';
+        int first = prefixed ? start + 2 : start;
+        int at = first;
+        long value = 0;
+        for (int digit; at < end && (digit = Character.digit(text[at], 16)) >= 0; at++) {
+            if (value >>> 60 != 0) {
+                return false;
+            }
+            value = value << 4 | digit;
+        }
+        if (at == first || (at < end && !endsNumber(text, at, end, text[start] > '9'))) {
+            return false;
+        }
+        value &= addressMask;
+        append(value, ((value - slide) & addressMask) + (base == null ? 0 : base.statedAddress()), base, true);
+        return true;
+    }
+
+    /** A remark or punctuation may follow an address, but "add + 4" and "face::draw" name symbols. */
+    private static boolean endsNumber(byte[] text, int at, int end, boolean mayBeName) {
+        int next = at;
+        while (next < end && isSpace(text[next])) {
+            next++;
+        }
+        if (next == end || (next > at && text[next] != '+')) {
+            return true;
+        }
+        return text[next] == ',' || text[next] == ';' || (!mayBeName && (text[next] == ':' || text[next] == ')'));
+    }
+
+    private boolean addSymbol(String line) {
+        String name = line;
+        long offset = 0;
+        long size = -1;
+        int plus = line.lastIndexOf('+');
+        Matcher suffix = plus > 0 ? SymbolSyntax.OFFSET.matcher(line).region(plus, line.length()) : null;
+        if (suffix != null && suffix.matches()) {
+            name = line.substring(0, plus).strip();
+            offset = Long.decode(suffix.group(1));
+            size = suffix.group(2) == null ? -1 : Long.decode(suffix.group(2));
+        }
+        long wantedSize = size;
+        List<Symbol> symbols = symbolizer.symbolsNamed(name).stream()
+                .filter(symbol -> wantedSize < 0 || Long.compareUnsigned(symbol.size(), wantedSize) <= 0)
+                .sorted((a, b) -> wantedSize < 0 ? 0 : Long.compare(b.size(), a.size()))
+                .toList();
+        if (symbols.isEmpty()) {
+            return false;
+        }
+        Symbol symbol = symbols.getFirst();
+        if (symbols.size() > 1 && (size < 0 || symbols.get(1).size() == symbol.size()) && ambiguous.add(name)) {
+            console.warn("warning: " + symbols.size() + " symbols are named " + name + "; using the one at 0x"
+                    + Long.toHexString(symbol.address()));
+        }
+        long address = symbol.address() + offset;
+        append(address, address, symbol.section(), true);
+        return true;
+    }
+
+    private void append(long asShown, long address, @Nullable Section section, boolean isParsed) {
+        if (count == shown.length) {
+            int capacity = count * 4;
+            shown = Arrays.copyOf(shown, capacity);
+            addresses = Arrays.copyOf(addresses, capacity);
+            sections = Arrays.copyOf(sections, capacity);
+            parsed = Arrays.copyOf(parsed, capacity);
+        }
+        shown[count] = asShown;
+        addresses[count] = address;
+        sections[count] = section;
+        parsed[count++] = isParsed;
+    }
+
+    private static boolean isSpace(byte value) {
+        return value >= 0 && value <= ' ';
+    }
+}

@@ -1,0 +1,85 @@
+package dev.objlens.addr2line.command;
+
+import dev.objlens.addr2line.FrameCursor;
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.demangle.Demangler;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * GNU addr2line's output.
+ *
+ * @param addressDigits the width at which addresses are printed, or 0 if they are not
+ */
+record GnuStyle(
+        int addressDigits, boolean functions, boolean inlines, boolean demangle, boolean pretty, boolean baseNames) {
+
+    Batches.Formatter formatter(AddressRequests requests, FrameCursor cursor) {
+        Demangler demangler = demangle && functions ? new Demangler(Demangler.Spelling.GNU) : null;
+        return (request, out) -> {
+            if (addressDigits > 0) {
+                out.ascii("0x").hex(requests.shown(request), addressDigits).ascii(pretty ? ": " : "\n");
+            }
+            if (requests.moveTo(request, cursor)) {
+                frames(cursor, demangler, out);
+            } else {
+                out.ascii(!functions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
+            }
+        };
+    }
+
+    private void frames(FrameCursor cursor, @Nullable Demangler demangler, ByteSink out) {
+        // GNU repeats the address's own discriminator on every frame.
+        int discriminator = cursor.discriminator();
+        while (true) {
+            if (functions) {
+                function(cursor.function(), demangler, out);
+            }
+            place(cursor, discriminator, out);
+            if (!inlines || !cursor.moveToCaller()) {
+                return;
+            }
+            if (pretty) {
+                out.ascii(" (inlined by) ");
+            }
+        }
+    }
+
+    private void function(@Nullable Name name, @Nullable Demangler demangler, ByteSink out) {
+        if (name == null || name.length() == 0) {
+            out.ascii("??");
+        } else {
+            (demangler == null ? name : name.demangled(demangler)).appendTo(out);
+        }
+        if (pretty) {
+            out.ascii(" at ");
+        } else {
+            out.put('\n');
+        }
+    }
+
+    private void place(FrameCursor cursor, int discriminator, ByteSink out) {
+        SourceFile file = cursor.file();
+        if (file == null) {
+            out.ascii("??");
+        } else if (baseNames) {
+            file.appendBaseNameTo(out);
+        } else {
+            file.appendTo(out);
+        }
+        out.put(':');
+        int line = cursor.line();
+        if (line == 0) {
+            out.put('?');
+        } else {
+            out.unsignedDecimal(Integer.toUnsignedLong(line));
+            if (discriminator != 0) {
+                out.ascii(" (discriminator ")
+                        .unsignedDecimal(Integer.toUnsignedLong(discriminator))
+                        .put(')');
+            }
+        }
+        out.put('\n');
+    }
+}

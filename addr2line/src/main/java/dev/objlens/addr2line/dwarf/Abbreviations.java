@@ -1,0 +1,91 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.common.bytes.ByteReader;
+import java.util.Arrays;
+
+/**
+ * An abbreviation table, compiled so that entries are cheap to read and cheaper to skip. Each abbreviation is a run of
+ * ints in {@link #code}: a head, then steps. A step skips the ignored attributes of fixed size before it and reads one
+ * value; the last has no form.
+ */
+final class Abbreviations {
+    // The head.
+    static final int TAG_AND_CHILDREN = 0;
+    static final int SLOTS = 1;
+    /** The size of all attributes, or -1 if it varies. */
+    static final int FIXED_SIZE = 2;
+    /** Where a four-byte DW_AT_sibling lies among the attributes, or -1. */
+    static final int SIBLING_AT = 3;
+
+    static final int HEAD = 4;
+
+    // A step: form, slot, size and skip. That of an implicit constant is followed by the value.
+    static final int SLOT_SHIFT = 8;
+    static final int SIZE_SHIFT = 13;
+    static final int SKIP_SHIFT = 18;
+
+    private static final int SKIP_LIMIT = 1 << 13;
+    private static final int NUMBER_LIMIT = 1 << 22;
+
+    int[] code = new int[1024];
+    /** Where the abbreviation with each number starts in the code, or 0. */
+    int[] heads = new int[128];
+
+    private int size = 1;
+
+    Abbreviations(ByteReader in, Encoding encoding) {
+        for (long number; in.hasRemaining() && (number = in.uleb()) != 0; ) {
+            if (number < 0 || number >= NUMBER_LIMIT) {
+                throw in.error("an abbreviation's number is over the limit of " + NUMBER_LIMIT);
+            }
+            if (number >= heads.length) {
+                heads = Arrays.copyOf(heads, (int) number * 2);
+            }
+            heads[(int) number] = size;
+            compile(in, encoding);
+        }
+    }
+
+    private void compile(ByteReader in, Encoding encoding) {
+        int head = size;
+        size += HEAD;
+        int tagAndChildren = (int) in.uleb() << 1 | (in.u8() & 1);
+        int slots = 0;
+        int fixedSize = 0;
+        int siblingAt = -1;
+        int skip = 0;
+        while (true) {
+            if (size + HEAD >= code.length) {
+                code = Arrays.copyOf(code, code.length * 2);
+            }
+            int attribute = (int) in.uleb();
+            long storedForm = in.uleb();
+            if (attribute == 0 && storedForm == 0) {
+                break;
+            }
+            int slot = Slot.of(attribute);
+            int form = Form.standard(storedForm, encoding.offsetSize());
+            int formSize = Form.size(form, encoding);
+            int constant = form == Form.DW_FORM_implicit_const ? (int) in.sleb() : 0;
+            if (slot == Slot.SIBLING && form == Form.DW_FORM_ref4) {
+                siblingAt = fixedSize;
+            }
+            fixedSize = fixedSize < 0 || formSize == Form.VARIABLE ? -1 : fixedSize + formSize;
+            if (slot == Slot.IGNORED && formSize != Form.VARIABLE && skip < SKIP_LIMIT) {
+                skip += formSize;
+                continue;
+            }
+            slots |= 1 << slot;
+            code[size++] = form | slot << SLOT_SHIFT | formSize << SIZE_SHIFT | skip << SKIP_SHIFT;
+            skip = 0;
+            if (form == Form.DW_FORM_implicit_const) {
+                code[size++] = constant;
+            }
+        }
+        code[size++] = skip << SKIP_SHIFT;
+        code[head + TAG_AND_CHILDREN] = tagAndChildren;
+        code[head + SLOTS] = slots;
+        code[head + FIXED_SIZE] = fixedSize;
+        code[head + SIBLING_AT] = siblingAt;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.common.util.UnsignedKeys;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One set of DWARF sections, and the units and strings that have been read from it. Threads share it. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap may not be read while another thread fills it.
+final class DwarfFile {
+    private static final int SECTION_COUNT = DwarfSection.values().length;
+
+    private final Function<DwarfSection, Bytes> loader;
+    private final DwarfContext context;
+    private final @Nullable Bytes[] sections = new Bytes[SECTION_COUNT];
+    private final Map<Long, Unit> units = new ConcurrentHashMap<>();
+    private final Map<Long, Abbreviations> abbreviations = new ConcurrentHashMap<>();
+    private final Map<Long, Name> strings = new ConcurrentHashMap<>();
+
+    private final Object walkLock = new Object();
+    private long[] unitOffsets = new long[16];
+    private int walkedUnits;
+    private long walkedTo;
+
+    private boolean supplementSought;
+    private @Nullable DwarfFile supplement;
+
+    DwarfFile(Function<DwarfSection, Bytes> loader, DwarfContext context) {
+        this.loader = loader;
+        this.context = context;
+    }
+
+    /** Takes the suffix of the sections' names, which is ".dwo" in a file of split units. */
+    static DwarfFile of(ObjectFile file, String suffix, DwarfContext context) {
+        return new DwarfFile(
+                section -> {
+                    String name = section.sectionName + suffix;
+                    Bytes found = file.debugSection(name);
+                    return found != null ? found : file.bytes().slice(name + " (missing)", 0, 0);
+                },
+                context);
+    }
+
+    DwarfContext context() {
+        return context;
+    }
+
+    Bytes info() {
+        return section(DwarfSection.INFO);
+    }
+
+    /** Returns a section, which is empty if the file has none. */
+    Bytes section(DwarfSection section) {
+        Bytes bytes = sections[section.ordinal()];
+        return bytes != null ? bytes : load(section);
+    }
+
+    private synchronized Bytes load(DwarfSection section) {
+        Bytes bytes = sections[section.ordinal()];
+        if (bytes == null) {
+            bytes = loader.apply(section);
+            sections[section.ordinal()] = bytes;
+        }
+        return bytes;
+    }
+
+    Unit unitAt(long offset) {
+        Unit unit = units.get(offset);
+        if (unit == null) {
+            Unit read = new Unit(this, offset, null);
+            unit = units.putIfAbsent(offset, read);
+            return unit == null ? read : unit;
+        }
+        return unit;
+    }
+
+    /** Returns the offset of the unit that holds an entry. */
+    long unitOffsetOf(long entry) {
+        synchronized (walkLock) {
+            while (walkedTo <= entry) {
+                if (walkedUnits == unitOffsets.length) {
+                    unitOffsets = Arrays.copyOf(unitOffsets, walkedUnits * 2);
+                }
+                long next = unitAfter(walkedTo);
+                unitOffsets[walkedUnits++] = walkedTo;
+                walkedTo = next;
+            }
+            return unitOffsets[UnsignedKeys.floor(unitOffsets, walkedUnits, entry)];
+        }
+    }
+
+    /** Returns where the unit at an offset ends, reading only its length. */
+    long unitAfter(long offset) {
+        ByteReader in = info().reader(offset);
+        Encoding.enter(in);
+        return in.position() + in.remaining();
+    }
+
+    Abbreviations abbreviations(long offset, Encoding encoding) {
+        long key = offset << 12 | encoding.addressSize() << 8 | encoding.offsetSize() << 4 | encoding.version();
+        Abbreviations table = abbreviations.get(key);
+        if (table == null) {
+            table = new Abbreviations(section(DwarfSection.ABBREV).reader(offset), encoding);
+            abbreviations.put(key, table);
+        }
+        return table;
+    }
+
+    /** Returns one object for each string, so that a name that many units share is demangled once. */
+    Name string(DwarfSection section, long offset) {
+        Long key = section == DwarfSection.STR ? offset : ~offset;
+        Name name = strings.get(key);
+        if (name == null) {
+            name = Name.read(section(section).reader(offset));
+            strings.put(key, name);
+        }
+        return name;
+    }
+
+    synchronized @Nullable DwarfFile supplement() {
+        if (!supplementSought) {
+            supplementSought = true;
+            ObjectFile file = context.supplement();
+            if (file != null) {
+                supplement = of(file, "", context);
+                supplement.supplementSought = true;
+            }
+        }
+        return supplement;
+    }
+}

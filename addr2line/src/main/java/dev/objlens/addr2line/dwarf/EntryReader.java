@@ -1,0 +1,217 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.common.bytes.ByteReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cursor over the debugging entries of one unit. After {@link #next} has found an entry, exactly one of {@link
+ * #readAttributes}, {@link #skipAttributes}, {@link #skipOrEnter} and {@link #skipSubtree} must follow.
+ */
+final class EntryReader {
+    /** What {@link #reference} returns for a reference that we cannot follow. */
+    static final long NO_REFERENCE = -1;
+
+    private final Unit unit;
+    private final ByteReader in;
+    private final int[] code;
+    private final int[] heads;
+    private final long[] values = new long[Slot.COUNT];
+    private final byte[] forms = new byte[Slot.COUNT];
+    private long offset;
+    private int head;
+
+    EntryReader(Unit unit, Abbreviations abbreviations, long offset) {
+        this.unit = unit;
+        this.in = unit.file().info().reader(offset).limit(unit.end());
+        this.code = abbreviations.code;
+        this.heads = abbreviations.heads;
+    }
+
+    Unit unit() {
+        return unit;
+    }
+
+    boolean hasRemaining() {
+        return in.hasRemaining();
+    }
+
+    long position() {
+        return in.position();
+    }
+
+    void seek(long position) {
+        in.seek(position);
+    }
+
+    /** Moves to the next entry, and returns false if it is the null entry that ends a list of children. */
+    boolean next() {
+        offset = in.position();
+        long number = in.uleb();
+        if (number == 0) {
+            return false;
+        }
+        head = number > 0 && number < heads.length ? heads[(int) number] : 0;
+        if (head == 0) {
+            throw in.bytes().error(offset, "an entry has the unknown abbreviation " + number);
+        }
+        return true;
+    }
+
+    /** Moves to the entry at an offset and reads its attributes. */
+    EntryReader readAt(long entry) {
+        in.seek(entry);
+        if (!next()) {
+            throw in.bytes().error(entry, "a reference leads to a null entry");
+        }
+        readAttributes();
+        return this;
+    }
+
+    long offset() {
+        return offset;
+    }
+
+    int tag() {
+        return code[head + Abbreviations.TAG_AND_CHILDREN] >>> 1;
+    }
+
+    boolean hasChildren() {
+        return (code[head + Abbreviations.TAG_AND_CHILDREN] & 1) != 0;
+    }
+
+    /** Tells whether the entry has an attribute, which is known before any is read. */
+    boolean has(int slot) {
+        return (code[head + Abbreviations.SLOTS] & 1 << slot) != 0;
+    }
+
+    boolean hasCode() {
+        return (code[head + Abbreviations.SLOTS] & (1 << Slot.HIGH_PC | 1 << Slot.RANGES)) != 0;
+    }
+
+    void readAttributes() {
+        int[] steps = code;
+        for (int at = head + Abbreviations.HEAD; ; ) {
+            int step = steps[at++];
+            in.skip(step >>> Abbreviations.SKIP_SHIFT);
+            int form = step & 0xff;
+            if (form == 0) {
+                return;
+            }
+            int slot = step >>> Abbreviations.SLOT_SHIFT & 31;
+            forms[slot] = (byte) form;
+            if (form == Form.DW_FORM_implicit_const) {
+                values[slot] = steps[at++];
+            } else if (form == Form.DW_FORM_indirect) {
+                readIndirect(slot);
+            } else {
+                values[slot] = Form.read(in, form, step >>> Abbreviations.SIZE_SHIFT & 31);
+            }
+        }
+    }
+
+    void skipAttributes() {
+        int size = code[head + Abbreviations.FIXED_SIZE];
+        if (size >= 0) {
+            in.skip(size);
+        } else {
+            readAttributes();
+        }
+    }
+
+    /** Skips the entry, and its children too if it says where they end. Returns true if its first child comes next. */
+    boolean skipOrEnter() {
+        int siblingAt = code[head + Abbreviations.SIBLING_AT];
+        if (siblingAt >= 0) {
+            in.skip(siblingAt);
+            jumpTo(unit.offset() + in.u32());
+            return false;
+        }
+        skipAttributes();
+        return hasChildren() && (code[head + Abbreviations.FIXED_SIZE] >= 0 || !jumpToSibling());
+    }
+
+    /** Skips the children of an entry whose attributes were read, if it says where they end. */
+    boolean jumpToSibling() {
+        long sibling = sibling();
+        if (sibling >= 0) {
+            jumpTo(sibling);
+        }
+        return sibling >= 0;
+    }
+
+    /** Returns where the children of an entry whose attributes were read end, or -1 if it does not say. */
+    long sibling() {
+        return has(Slot.SIBLING) && Form.isReferenceInUnit(forms[Slot.SIBLING])
+                ? unit.offset() + values[Slot.SIBLING]
+                : -1;
+    }
+
+    void skipSubtree() {
+        for (int depth = skipOrEnter() ? 1 : 0; depth > 0 && hasRemaining(); ) {
+            depth += !next() ? -1 : skipOrEnter() ? 1 : 0;
+        }
+    }
+
+    int form(int slot) {
+        return forms[slot];
+    }
+
+    /** Returns an attribute's value as stored, or 0 if the entry has none. */
+    long value(int slot) {
+        return has(slot) ? values[slot] : 0;
+    }
+
+    long address(int slot) {
+        return unit.address(forms[slot], values[slot]);
+    }
+
+    @Nullable
+    Name string(int slot) {
+        return has(slot) ? unit.string(forms[slot], values[slot], in.bytes()) : null;
+    }
+
+    /** Returns a key for {@link Unit#unitOf}: twice the entry's offset, plus one if it is in the supplement. */
+    long reference(int slot) {
+        if (!has(slot)) {
+            return NO_REFERENCE;
+        }
+        int form = forms[slot];
+        long target = values[slot] + (Form.isReferenceInUnit(form) ? unit.offset() : 0);
+        if (target >>> 48 != 0) {
+            return NO_REFERENCE;
+        }
+        if (Form.isReferenceInUnit(form) || form == Form.DW_FORM_ref_addr) {
+            return target << 1;
+        }
+        return form == Form.DW_FORM_ref_sup4 || form == Form.DW_FORM_ref_sup8 ? target << 1 | 1 : NO_REFERENCE;
+    }
+
+    /** Returns the entry that this one completes: its abstract origin, or else its specification. */
+    long origin() {
+        return reference(has(Slot.ABSTRACT_ORIGIN) ? Slot.ABSTRACT_ORIGIN : Slot.SPECIFICATION);
+    }
+
+    /** Returns a reader that has read the referenced entry, which may be this one, or null if it is out of reach. */
+    @Nullable
+    EntryReader follow(long reference) {
+        if (reference == NO_REFERENCE) {
+            return null;
+        }
+        Unit target = unit.unitOf(reference);
+        return target == null ? null : (target == unit ? this : target.entries()).readAt(reference >>> 1);
+    }
+
+    private void readIndirect(int slot) {
+        int form = Form.standard(in.uleb(), unit.encoding().offsetSize());
+        forms[slot] = (byte) form;
+        values[slot] = Form.read(in, form, Form.size(form, unit.encoding()));
+    }
+
+    private void jumpTo(long sibling) {
+        if (sibling < in.position()) {
+            throw in.bytes().error(offset, "an entry's sibling lies before it");
+        }
+        in.seek(sibling);
+    }
+}

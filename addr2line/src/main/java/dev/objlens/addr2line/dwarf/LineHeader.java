@@ -1,0 +1,40 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.common.bytes.ByteReader;
+
+/** The part of a line program's header that comes before its directories and files. */
+final class LineHeader {
+    /** Limited to the line program, and left at the directories. */
+    final ByteReader in;
+
+    final Encoding encoding;
+    final long programOffset;
+    final int instructionLength;
+    final int lineBase;
+    final int lineRange;
+    final int opcodeBase;
+    final byte[] operandCounts;
+
+    LineHeader(Unit unit) {
+        in = unit.file().section(DwarfSection.LINE).reader(unit.linesOffset());
+        int offsetSize = Encoding.enter(in);
+        int version = Encoding.readVersion(in);
+        int addressSize = unit.encoding().addressSize();
+        if (version >= 5) {
+            addressSize = Encoding.readAddressSize(in);
+            in.skip(1); // segment_selector_size
+        }
+        encoding = new Encoding(version, addressSize, offsetSize);
+        long headerLength = in.unsigned(offsetSize);
+        programOffset = in.position() + headerLength;
+        instructionLength = in.u8();
+        in.skip(version >= 4 ? 2 : 1); // maximum_operations_per_instruction, default_is_stmt
+        lineBase = (byte) in.u8();
+        lineRange = in.u8();
+        opcodeBase = in.u8();
+        if (lineRange == 0 || opcodeBase == 0) {
+            throw in.error("a line program's line range or opcode base is 0");
+        }
+        operandCounts = in.array(opcodeBase - 1);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.object.ObjectFile;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Leads from a skeleton unit to its entries in a {@code .dwo} file or {@code .dwp} package. */
+final class SplitUnits {
+    private final DwarfContext context;
+    private final IdentityHashMap<ObjectFile, DwarfPackage> packages = new IdentityHashMap<>();
+
+    SplitUnits(DwarfContext context) {
+        this.context = context;
+    }
+
+    /** Returns the split unit of a skeleton if it can be found, and otherwise the unit itself. */
+    Unit full(Unit unit) {
+        EntryReader root = unit.root();
+        Name name = root.string(Slot.DWO_NAME);
+        if (name == null) {
+            return unit;
+        }
+        String directory = Objects.toString(root.string(Slot.COMP_DIR), "");
+        Unit split = context.findSplit(directory, name.toString(), file -> unitIn(file, unit));
+        return split != null ? split : unit;
+    }
+
+    private @Nullable Unit unitIn(ObjectFile file, Unit skeleton) {
+        DwarfFile sections = file.hasDebugSection(DwarfPackage.INDEX)
+                ? packageOf(file).contribution(skeleton.dwoId())
+                : DwarfFile.of(file, ".dwo", context);
+        if (sections == null) {
+            return null;
+        }
+        for (long offset = 0; offset < sections.info().size(); offset = sections.unitAfter(offset)) {
+            Unit unit = new Unit(sections, offset, skeleton);
+            if (unit.dwoId() == skeleton.dwoId()) {
+                return unit;
+            }
+        }
+        return null;
+    }
+
+    private synchronized DwarfPackage packageOf(ObjectFile file) {
+        DwarfPackage found = packages.get(file);
+        if (found == null) {
+            Bytes index = Objects.requireNonNull(file.debugSection(DwarfPackage.INDEX));
+            found = new DwarfPackage(index, DwarfFile.of(file, ".dwo", context));
+            packages.put(file, found);
+        }
+        return found;
+    }
+}

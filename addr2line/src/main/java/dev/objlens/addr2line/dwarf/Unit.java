@@ -1,0 +1,197 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** A unit: its header and root entry, and the meaning of the values that depend on them. Threads share it. */
+final class Unit {
+    static final long NO_LINES = -1;
+
+    private static final int DW_UT_type = 2;
+    private static final int DW_UT_skeleton = 4;
+    private static final int DW_UT_split_compile = 5;
+    private static final int DW_UT_split_type = 6;
+
+    private final DwarfFile file;
+    private final @Nullable Unit skeleton;
+    private final long offset;
+    private final long rootOffset;
+    private final long end;
+    private final Encoding encoding;
+    private final Abbreviations abbreviations;
+    private final long dwoId;
+    private final int language;
+    private final long linesOffset;
+    private final long stringOffsetsBase;
+    private final long addressesBase;
+    private final long rangeListsBase;
+    private final long splitRangesBase;
+    private final long baseAddress;
+
+    private volatile @Nullable UnitOutline outline;
+    private volatile @Nullable FileTable files;
+
+    /** Takes, for a split unit, the skeleton that stands for it in the linked file. */
+    Unit(DwarfFile file, long offset, @Nullable Unit skeleton) {
+        this.file = file;
+        this.skeleton = skeleton;
+        this.offset = offset;
+        ByteReader in = file.info().reader(offset);
+        int offsetSize = Encoding.enter(in);
+        end = in.position() + in.remaining();
+        int version = Encoding.readVersion(in);
+        int type = version >= 5 ? in.u8() : 0;
+        int addressSize = version >= 5 ? Encoding.readAddressSize(in) : 0;
+        long abbreviationsOffset = in.unsigned(offsetSize);
+        encoding = new Encoding(version, version >= 5 ? addressSize : Encoding.readAddressSize(in), offsetSize);
+        long idInHeader = type == DW_UT_skeleton || type == DW_UT_split_compile ? in.u64() : 0;
+        in.skip(type == DW_UT_type || type == DW_UT_split_type ? 8 + offsetSize : 0);
+        rootOffset = in.position();
+        abbreviations = file.abbreviations(abbreviationsOffset, encoding);
+
+        EntryReader root = root();
+        dwoId = root.has(Slot.DWO_ID) ? root.value(Slot.DWO_ID) : idInHeader;
+        language = (int) root.value(Slot.LANGUAGE);
+        linesOffset = root.has(Slot.STMT_LIST) ? root.value(Slot.STMT_LIST) : NO_LINES;
+        // Without a stated base, a table's entries start right after its header.
+        long lengthSize = offsetSize == 8 ? 12 : 4;
+        stringOffsetsBase = baseOr(root, Slot.STR_OFFSETS_BASE, version >= 5 ? lengthSize + 4 : 0);
+        rangeListsBase = baseOr(root, Slot.RNGLISTS_BASE, lengthSize + 8);
+        addressesBase = skeleton != null ? skeleton.addressesBase : root.value(Slot.ADDR_BASE);
+        splitRangesBase = root.value(Slot.GNU_RANGES_BASE);
+        baseAddress = skeleton != null ? skeleton.baseAddress : root.has(Slot.LOW_PC) ? root.address(Slot.LOW_PC) : 0;
+    }
+
+    private static long baseOr(EntryReader root, int slot, long otherwise) {
+        return root.has(slot) ? root.value(slot) : otherwise;
+    }
+
+    DwarfFile file() {
+        return file;
+    }
+
+    /** Returns the unit in the linked file, which has the lines and addresses: the skeleton, or this one. */
+    Unit linked() {
+        return skeleton != null ? skeleton : this;
+    }
+
+    long offset() {
+        return offset;
+    }
+
+    long end() {
+        return end;
+    }
+
+    Encoding encoding() {
+        return encoding;
+    }
+
+    long dwoId() {
+        return dwoId;
+    }
+
+    /** Returns the DW_LANG code, or 0 in a unit that dwz made. */
+    int language() {
+        return language;
+    }
+
+    long linesOffset() {
+        return linesOffset;
+    }
+
+    long baseAddress() {
+        return baseAddress;
+    }
+
+    long rangeListsBase() {
+        return rangeListsBase;
+    }
+
+    /** Returns what a GNU split unit adds to its offsets into the linked file's ranges. */
+    long rangesBase() {
+        return skeleton != null ? skeleton.splitRangesBase : 0;
+    }
+
+    /** Returns a new reader that stands before the root entry. */
+    EntryReader entries() {
+        return new EntryReader(this, abbreviations, rootOffset);
+    }
+
+    /** Returns a new reader that has read the root entry. */
+    EntryReader root() {
+        return entries().readAt(rootOffset);
+    }
+
+    UnitOutline outline() {
+        UnitOutline result = outline;
+        if (result == null) {
+            result = new UnitOutline(this, false);
+            outline = result;
+        }
+        return result;
+    }
+
+    FileTable files() {
+        FileTable result = files;
+        if (result == null) {
+            result = skeleton != null ? skeleton.files() : new FileTable(this);
+            files = result;
+        }
+        return result;
+    }
+
+    /** Returns the unit that holds a referenced entry, or null if that is in a supplement that is missing. */
+    @Nullable
+    Unit unitOf(long reference) {
+        long entry = reference >>> 1;
+        DwarfFile target = (reference & 1) == 0 ? file : file.supplement();
+        if (target == null) {
+            return null;
+        }
+        if (target == file && entry >= offset && entry < end) {
+            return this;
+        }
+        return target.unitAt(target.unitOffsetOf(entry));
+    }
+
+    long address(int form, long value) {
+        if (form == Form.LLVM_ADDRX_OFFSET) {
+            return indexedAddress(value >>> 32) + (value & 0xffff_ffffL);
+        }
+        return Form.isAddressIndex(form) ? indexedAddress(value) : value;
+    }
+
+    long indexedAddress(long index) {
+        int size = encoding.addressSize();
+        return linked().file
+                .section(DwarfSection.ADDR)
+                .reader(addressesBase + index * size)
+                .unsigned(size);
+    }
+
+    /** Returns a string value that was read from {@code origin}, or null if it is none or is out of reach. */
+    @Nullable
+    Name string(int form, long value, Bytes origin) {
+        return switch (form) {
+            case Form.DW_FORM_strp -> file.string(DwarfSection.STR, value);
+            case Form.DW_FORM_line_strp -> file.string(DwarfSection.LINE_STR, value);
+            case Form.DW_FORM_string -> Name.read(origin.reader(value));
+            case Form.DW_FORM_strx, Form.DW_FORM_strx1, Form.DW_FORM_strx2, Form.DW_FORM_strx3, Form.DW_FORM_strx4 -> {
+                int size = encoding.offsetSize();
+                ByteReader in = file.section(DwarfSection.STR_OFFSETS).reader(stringOffsetsBase + value * size);
+                yield file.string(DwarfSection.STR, in.unsigned(size));
+            }
+            case Form.DW_FORM_strp_sup -> {
+                DwarfFile supplement = file.supplement();
+                if (supplement == null) {
+                    yield null;
+                }
+                yield supplement.string(DwarfSection.STR, value);
+            }
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,34 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.addr2line.table.Catalog;
+import dev.objlens.addr2line.table.Function;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The functions and files to which the tables of one unit refer. A function's key is a reference to its entry. */
+final class UnitCatalog implements Catalog {
+    private final Unit unit;
+    private final Map<Long, Function> functions = new ConcurrentHashMap<>();
+
+    UnitCatalog(Unit unit) {
+        this.unit = unit;
+    }
+
+    @Override
+    public Function function(long key) {
+        Long boxed = key;
+        Function function = functions.get(boxed);
+        if (function == null) {
+            function = DwarfFunction.read(unit, key);
+            functions.put(boxed, function);
+        }
+        return function;
+    }
+
+    @Override
+    public @Nullable SourceFile file(int number) {
+        return unit.files().file(number);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.table.CodeTable;
+import dev.objlens.addr2line.table.RangeMap;
+import dev.objlens.addr2line.table.Ranges;
+import dev.objlens.common.util.UnsignedKeys;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The code that one unit answers for, cut into stretches at the bounds of its functions, and the tables built for them
+ * so far. Threads share it.
+ */
+final class UnitCode {
+    /** Running the line program again costs about as much as building every table, so it is done only once more. */
+    private static final int OPENINGS_BEFORE_BUILDING_ALL = 1;
+
+    private final Unit unit;
+    private final UnitCatalog catalog;
+    private final UnitOutline outline;
+    private final boolean searchesGaps;
+
+    /** Numbered by the outline's range in which they lie, or {@link RangeMap#NONE} between functions. */
+    private final RangeMap stretches;
+
+    private final @Nullable CodeTable[] tables;
+    private int openings;
+    private volatile @Nullable UnitCode gaps;
+
+    UnitCode(Unit unit, Ranges claimed) {
+        this(unit, new UnitCatalog(unit), unit.outline(), claimed);
+    }
+
+    private UnitCode(Unit unit, UnitCatalog catalog, UnitOutline outline, Ranges claimed) {
+        this.unit = unit;
+        this.catalog = catalog;
+        this.outline = outline;
+        this.searchesGaps = outline.mayLackFunctions();
+        RangeMap functions = liveFunctions(unit.file().context(), outline, catalog);
+        Ranges parts = new Ranges(claimed.size() * 2);
+        for (int i = 0; i < claimed.size(); i++) {
+            for (long start = claimed.start(i), end; start != claimed.end(i); start = end) {
+                end = start + Math.min(claimed.end(i) - start, CodeTable.SIZE_LIMIT);
+                functions.cut(start, end, parts);
+            }
+        }
+        this.stretches = RangeMap.of(parts);
+        this.tables = new CodeTable[stretches.size()];
+    }
+
+    private static RangeMap liveFunctions(DwarfContext context, UnitOutline outline, UnitCatalog catalog) {
+        Ranges all = outline.ranges();
+        Ranges live = new Ranges(all.size());
+        for (int i = 0; i < all.size(); i++) {
+            // Discarded functions start at 0 too, and may be as long as the one that is really there.
+            if (context.isLive(all.start(i), all.end(i))
+                    && (all.start(i) != 0
+                            || context.hasSymbolFor(0, catalog.function(outline.function(all.value(i)) << 1)))) {
+                live.add(all.start(i), all.end(i), i);
+            }
+        }
+        return RangeMap.of(live);
+    }
+
+    /** Returns the table for one of this unit's addresses if it has been built. */
+    @Nullable
+    CodeTable builtTableAt(long address) {
+        int stretch = stretches.indexOf(address);
+        if (!isSearchedGap(stretch)) {
+            return tables[stretch];
+        }
+        UnitCode inGaps = gaps;
+        return inGaps == null ? null : inGaps.builtTableAt(address);
+    }
+
+    /** Builds the tables for some of this unit's addresses. */
+    synchronized void build(long[] addresses, int from, int to, UnitDecoder decoder) {
+        for (int i = from; i < to; i++) {
+            int stretch = stretches.indexOf(addresses[i]);
+            if (isSearchedGap(stretch)) {
+                gaps().build(addresses, i, i + 1, decoder);
+            } else if (tables[stretch] == null) {
+                if (!decoder.holds(unit)) {
+                    decoder.open(unit);
+                    if (openings++ >= OPENINGS_BEFORE_BUILDING_ALL) {
+                        buildAll(decoder);
+                        continue;
+                    }
+                }
+                tables[stretch] = build(stretch, decoder);
+            }
+        }
+    }
+
+    /** Passes all tables to an action, without keeping those that it has to build. */
+    void forEachTable(UnitDecoder decoder, Consumer<CodeTable> action) {
+        if (!decoder.holds(unit)) {
+            decoder.open(unit);
+        }
+        boolean hasGaps = false;
+        for (int stretch = 0; stretch < tables.length; stretch++) {
+            if (isSearchedGap(stretch)) {
+                hasGaps = true;
+            } else {
+                action.accept(build(stretch, decoder));
+            }
+        }
+        if (hasGaps) {
+            gaps().forEachTable(decoder, action);
+        }
+    }
+
+    private void buildAll(UnitDecoder decoder) {
+        for (int stretch = 0; stretch < tables.length; stretch++) {
+            if (tables[stretch] == null && !isSearchedGap(stretch)) {
+                tables[stretch] = build(stretch, decoder);
+            }
+        }
+    }
+
+    private CodeTable build(int stretch, UnitDecoder decoder) {
+        int range = stretches.value(stretch);
+        long start = stretches.start(stretch);
+        long end = stretches.end(stretch);
+        if (range == RangeMap.NONE) {
+            return decoder.build(start, end, UnitDecoder.NO_FUNCTION, false, catalog);
+        }
+        Ranges ranges = outline.ranges();
+        boolean startsFunction = !UnsignedKeys.below(ranges.start(range), start);
+        return decoder.build(start, end, outline.function(ranges.value(range)), startsFunction, catalog);
+    }
+
+    private boolean isSearchedGap(int stretch) {
+        return searchesGaps && stretches.value(stretch) == RangeMap.NONE;
+    }
+
+    /** Lambdas, local classes and nested functions lie in the gaps that a quick outline leaves. */
+    private synchronized UnitCode gaps() {
+        UnitCode result = gaps;
+        if (result == null) {
+            Ranges unexplained = new Ranges();
+            for (int stretch = 0; stretch < tables.length; stretch++) {
+                if (isSearchedGap(stretch)) {
+                    unexplained.add(stretches.start(stretch), stretches.end(stretch), 0);
+                }
+            }
+            result = new UnitCode(unit, catalog, new UnitOutline(unit, true), unexplained);
+            gaps = result;
+        }
+        return result;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.addr2line.table.CodeTable;
+import dev.objlens.addr2line.table.CodeTableBuilder;
+import dev.objlens.addr2line.table.Function;
+import dev.objlens.addr2line.table.RangeMap;
+import dev.objlens.addr2line.table.Ranges;
+import dev.objlens.common.bytes.InputException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the tables of one unit at a time. It is a thread's scratch memory, so that only the tables are allocated. */
+final class UnitDecoder {
+    static final long NO_FUNCTION = -1;
+
+    private final LineRows lines = new LineRows();
+    private final CodeTableBuilder table = new CodeTableBuilder();
+    private final InlineTree inlines = new InlineTree(table);
+    private final RowMerger merger = new RowMerger();
+    private final Ranges parts = new Ranges();
+    private @Nullable OpenUnit open;
+
+    private record OpenUnit(Unit unit, EntryReader entries, RangeReader ranges, RangeMap sequences, boolean hasTwins) {}
+
+    boolean holds(Unit unit) {
+        return open != null && open.entries().unit() == unit;
+    }
+
+    void open(Unit unit) {
+        open = null;
+        lines.decode(unit.linked());
+        RangeMap sequences = RangeMap.of(lines.sequences());
+        boolean hasTwins = sequences.size() != lines.sequences().size();
+        open = new OpenUnit(unit, unit.entries(), new RangeReader(unit), sequences, hasTwins);
+    }
+
+    /** Builds the table of a stretch of the open unit that lies in the function at an offset, or in none. */
+    CodeTable build(long start, long end, long function, boolean startsFunction, UnitCatalog catalog) {
+        OpenUnit unit = Objects.requireNonNull(open);
+        table.clear();
+        inlines.clear();
+        if (function != NO_FUNCTION) {
+            try {
+                inlines.walk(unit.entries(), unit.ranges(), function, start, end);
+            } catch (InputException e) {
+                unit.unit().file().context().damaged(e);
+            }
+        }
+        parts.clear();
+        int own =
+                unit.hasTwins() && function != NO_FUNCTION ? ownSequence(start, end, function, catalog) : RangeMap.NONE;
+        if (own == RangeMap.NONE) {
+            unit.sequences().cut(start, end, parts);
+        } else {
+            parts.add(start, end, own);
+        }
+        int size = (int) (end - start);
+        merger.merge(start, size, lines, parts, inlines.scopeRanges(), table);
+        return table.build(start, size, startsFunction, catalog);
+    }
+
+    /**
+     * Folded functions leave several sequences for one body. A function's own is the one that opens nearest after its
+     * declaration.
+     */
+    private int ownSequence(long start, long end, long entry, UnitCatalog catalog) {
+        Ranges sequences = lines.sequences();
+        int best = RangeMap.NONE;
+        for (int i = 0; i < sequences.size(); i++) {
+            if (sequences.start(i) == start && sequences.end(i) == end) {
+                boolean better = best == RangeMap.NONE || distance(i, entry, catalog) < distance(best, entry, catalog);
+                best = better ? i : best;
+            }
+        }
+        return best;
+    }
+
+    private long distance(int sequence, long entry, UnitCatalog catalog) {
+        Function function = catalog.function(entry << 1);
+        int row = lines.firstRow(sequence);
+        SourceFile file = catalog.file(lines.file(row));
+        boolean sameFile = String.valueOf(file).equals(String.valueOf(function.declarationFile()));
+        return Integer.toUnsignedLong(lines.line(row) - function.declarationLine()) + (sameFile ? 0 : 1L << 32);
+    }
+}

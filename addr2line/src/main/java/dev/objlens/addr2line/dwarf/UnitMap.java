@@ -1,0 +1,173 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.table.RangeMap;
+import dev.objlens.addr2line.table.Ranges;
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which unit answers for which addresses. Where units claim the same code, the first in the file does. */
+final class UnitMap {
+    private final List<Claim> claims;
+    private final RangeMap ranges;
+
+    /** A unit's share of the addresses. The unit itself is read at its first hit. */
+    static final class Claim {
+        private final DwarfFile file;
+        private final long unitOffset;
+        private final Ranges ranges = new Ranges(1);
+        private volatile @Nullable UnitCode code;
+        private volatile boolean damaged;
+
+        private Claim(DwarfFile file, long unitOffset) {
+            this.file = file;
+            this.unitOffset = unitOffset;
+        }
+
+        long unitOffset() {
+            return unitOffset;
+        }
+
+        /** Returns null if the unit cannot be read, which is reported once. */
+        @Nullable
+        UnitCode code(SplitUnits splitUnits) {
+            UnitCode result = code;
+            return result != null || damaged ? result : open(splitUnits);
+        }
+
+        private synchronized @Nullable UnitCode open(SplitUnits splitUnits) {
+            if (code == null && !damaged) {
+                try {
+                    code = new UnitCode(splitUnits.full(file.unitAt(unitOffset)), ranges);
+                } catch (InputException e) {
+                    damaged = true;
+                    file.context().damaged(e);
+                }
+            }
+            return code;
+        }
+    }
+
+    private UnitMap(List<Claim> claims, Ranges claimed) {
+        this.claims = claims;
+        this.ranges = RangeMap.of(claimed);
+        for (int i = 0; i < ranges.size(); i++) {
+            claims.get(ranges.value(i)).ranges.add(ranges.start(i), ranges.end(i), 0);
+        }
+    }
+
+    /** Maps the units that {@code .debug_aranges} lists, without reading any. */
+    static UnitMap listed(DwarfFile file) {
+        List<Claim> claims = new ArrayList<>();
+        Ranges claimed = new Ranges(1024);
+        try {
+            Bytes section = file.section(DwarfSection.ARANGES);
+            for (ByteReader in = section.reader(0); in.hasRemaining(); in.limit(section.size())) {
+                readSet(file, in, claims, claimed);
+            }
+        } catch (InputException e) {
+            // The section is a hint: without it, the units say the same.
+            claims.clear();
+            claimed.clear();
+        }
+        return new UnitMap(claims, claimed);
+    }
+
+    private static void readSet(DwarfFile file, ByteReader in, List<Claim> claims, Ranges claimed) {
+        long setStart = in.position();
+        int offsetSize = Encoding.enter(in);
+        Encoding.readVersion(in);
+        long unitOffset = in.unsigned(offsetSize);
+        int size = Encoding.readAddressSize(in);
+        in.skip(1); // segment_selector_size
+        in.skip(Math.floorMod(setStart - in.position(), 2 * size));
+        DwarfContext context = file.context();
+        int before = claimed.size();
+        // A pair of zeros ends the set, but a discarded empty section looks the same.
+        while (in.remaining() >= 2L * size) {
+            long start = in.unsigned(size);
+            long end = start + in.unsigned(size);
+            if (context.isLive(start, end)) {
+                claimed.add(start, end, claims.size());
+            }
+        }
+        in.skip(in.remaining());
+        if (claimed.size() > before) {
+            claims.add(new Claim(file, unitOffset));
+        }
+    }
+
+    /** Maps the other units by their root entries, leaving out the addresses that this map has. */
+    UnitMap unlisted(DwarfFile file) {
+        Set<Long> listed = new HashSet<>();
+        for (Claim claim : claims) {
+            listed.add(claim.unitOffset);
+        }
+        List<Claim> others = new ArrayList<>();
+        Ranges claimed = new Ranges();
+        try {
+            for (long offset = 0, next; offset < file.info().size(); offset = next) {
+                next = file.unitAfter(offset);
+                // Padding between units reads as units with no content.
+                if (next > offset + 4 && !listed.contains(offset)) {
+                    claimRest(file, offset, others, claimed);
+                }
+            }
+        } catch (InputException e) {
+            file.context().damaged(e);
+        }
+        return new UnitMap(others, claimed);
+    }
+
+    private void claimRest(DwarfFile file, long offset, List<Claim> others, Ranges claimed) {
+        Ranges own = new Ranges();
+        try {
+            own = rangesOf(file.unitAt(offset));
+        } catch (InputException e) {
+            file.context().damaged(e);
+        }
+        Ranges parts = new Ranges();
+        for (int i = 0; i < own.size(); i++) {
+            if (file.context().isLive(own.start(i), own.end(i))) {
+                ranges.cut(own.start(i), own.end(i), parts);
+            }
+        }
+        for (int i = 0; i < parts.size(); i++) {
+            if (parts.value(i) == RangeMap.NONE) {
+                claimed.add(parts.start(i), parts.end(i), others.size());
+            }
+        }
+        others.add(new Claim(file, offset));
+    }
+
+    private static Ranges rangesOf(Unit unit) {
+        EntryReader root = unit.root();
+        Ranges own = new Ranges();
+        if (root.hasCode()) {
+            new RangeReader(unit).read(root, own, 0);
+        } else if ((root.tag() == Tag.DW_TAG_compile_unit || root.tag() == Tag.DW_TAG_skeleton_unit)
+                && LineRows.hasProgram(unit)) {
+            // DWARF 2 has no way to state the ranges of a unit whose code is in several sections.
+            LineRows lines = new LineRows();
+            lines.decode(unit);
+            return lines.sequences();
+        }
+        return own;
+    }
+
+    /** Returns the claims that have addresses, in the order of the file. */
+    List<Claim> claims() {
+        return claims.stream().filter(claim -> claim.ranges.size() > 0).toList();
+    }
+
+    @Nullable
+    Claim claimAt(long address) {
+        int claim = ranges.valueAt(address);
+        return claim == RangeMap.NONE ? null : claims.get(claim);
+    }
+}

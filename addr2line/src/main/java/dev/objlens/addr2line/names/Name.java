@@ -1,0 +1,92 @@
+package dev.objlens.addr2line.names;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.demangle.Demangler;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The name of a function or variable, as the binary spells it. */
+public final class Name {
+    private final byte[] bytes;
+
+    // Filled on first use. Threads that race compute equal, immutable values.
+    private int hash;
+    private @Nullable String text;
+    private @Nullable Name gnuDemangled;
+    private @Nullable Name llvmDemangled;
+
+    private Name(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    public static Name of(String text) {
+        return new Name(text.getBytes(UTF_8));
+    }
+
+    public static Name of(ByteSink text) {
+        return new Name(text.toByteArray());
+    }
+
+    /** Reads a NUL-terminated name. */
+    public static Name read(ByteReader in) {
+        return new Name(in.stringBytes());
+    }
+
+    public int length() {
+        return bytes.length;
+    }
+
+    public void appendTo(ByteSink out) {
+        out.put(bytes);
+    }
+
+    /** Returns the demangled name, or this one if it is not mangled. The demangler is the calling thread's. */
+    public Name demangled(Demangler demangler) {
+        boolean gnu = demangler.spelling() == Demangler.Spelling.GNU;
+        Name result = gnu ? gnuDemangled : llvmDemangled;
+        if (result == null) {
+            ByteSink out = new ByteSink(2 * bytes.length);
+            result = demangler.demangle(bytes, 0, bytes.length, out) ? of(out) : this;
+            if (gnu) {
+                gnuDemangled = result;
+            } else {
+                llvmDemangled = result;
+            }
+        }
+        return result;
+    }
+
+    /** Returns the name demangled as GNU's tools spell it, or this one if it is not mangled. */
+    public Name demangled() {
+        Name result = gnuDemangled;
+        return result != null ? result : demangled(new Demangler(Demangler.Spelling.GNU));
+    }
+
+    @Override
+    public String toString() {
+        String result = text;
+        if (result == null) {
+            result = new String(bytes, UTF_8);
+            text = result;
+        }
+        return result;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Name name && Arrays.equals(bytes, name.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        int result = hash;
+        if (result == 0) {
+            result = Arrays.hashCode(bytes);
+            hash = result;
+        }
+        return result;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.objlens.addr2line.program;
+
+import dev.objlens.common.bytes.InputException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Passes on each piece of damage once, and remembers that there was some. */
+public final class DamageLog {
+    /** Past this many, a file is so damaged that more lines would tell nobody anything. */
+    private static final int REPORT_LIMIT = 20;
+
+    private final Consumer<InputException> listener;
+    private final Set<String> reported = new HashSet<>();
+
+    public DamageLog(Consumer<InputException> listener) {
+        this.listener = listener;
+    }
+
+    public synchronized void report(InputException damage) {
+        if (reported.size() < REPORT_LIMIT && reported.add(String.valueOf(damage.getMessage()))) {
+            listener.accept(damage);
+        }
+    }
+
+    public synchronized boolean isEmpty() {
+        return reported.isEmpty();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.objlens.addr2line.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.common.bytes.ByteSink;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Replaces folders at the start of the paths that a compiler recorded. Immutable. */
+public final class PrefixMap {
+    public static final PrefixMap NONE = new PrefixMap(List.of());
+
+    /** Both end in a slash, or are empty, so that only whole folder names match. */
+    private record Rule(String from, String to) {}
+
+    private final List<Rule> newestFirst;
+
+    private PrefixMap(List<Rule> newestFirst) {
+        this.newestFirst = newestFirst;
+    }
+
+    public PrefixMap with(String from, String to) {
+        List<Rule> rules = new ArrayList<>(newestFirst);
+        rules.addFirst(new Rule(asFolder(from), asFolder(to)));
+        return new PrefixMap(rules);
+    }
+
+    public String apply(String path) {
+        for (Rule rule : newestFirst) {
+            if (path.startsWith(rule.from())) {
+                return rule.to() + path.substring(rule.from().length());
+            }
+        }
+        return path;
+    }
+
+    public SourceFile sourceFile(ByteSink path, int relativeStart) {
+        if (!newestFirst.isEmpty()) {
+            String recorded = path.toString();
+            String mapped = apply(recorded);
+            if (!mapped.equals(recorded)) {
+                byte[] bytes = mapped.getBytes(UTF_8);
+                int start = relativeStart == 0 ? 0 : relativeStart + bytes.length - path.size();
+                return new SourceFile(new ByteSink().put(bytes), start);
+            }
+        }
+        return new SourceFile(path, relativeStart);
+    }
+
+    private static String asFolder(String path) {
+        return path.isEmpty() || path.endsWith("/") ? path : path + "/";
+    }
+}

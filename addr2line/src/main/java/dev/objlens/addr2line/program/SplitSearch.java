@@ -1,0 +1,133 @@
+package dev.objlens.addr2line.program;
+
+import dev.objlens.addr2line.dwarf.DwarfContext.SplitOpener;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.object.ObjectFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the {@code .dwp} package or {@code .dwo} file of a split unit, also after the build folder has moved. */
+final class SplitSearch {
+    /** How far above the binary the top of its build folder is looked for. */
+    private static final int PARENTS = 4;
+
+    private final Path binary;
+    private final Path debugFile;
+    private final DebugSearch search;
+    private final PrefixMap prefixes;
+    private final Lifetime lifetime;
+    private final AtomicBoolean warned = new AtomicBoolean();
+    private @Nullable Places places;
+
+    private record Places(List<ObjectFile> packages, Set<Path> folders) {}
+
+    SplitSearch(Path binary, Path debugFile, DebugSearch search, PrefixMap prefixes, Lifetime lifetime) {
+        this.binary = binary;
+        this.debugFile = debugFile;
+        this.search = search;
+        this.prefixes = prefixes;
+        this.lifetime = lifetime;
+    }
+
+    <T> @Nullable T find(String compilationDirectory, String name, SplitOpener<T> opener) {
+        Places where = places();
+        for (ObjectFile file : where.packages()) {
+            T unit = offer(file, opener);
+            if (unit != null) {
+                return unit;
+            }
+        }
+        Path recorded = Path.of(
+                prefixes.apply(Path.of(compilationDirectory).resolve(name).toString()));
+        T unit = offer(open(recorded), opener);
+        // The build folder may have moved as a whole, so any tail of the path may now hang under a folder we know.
+        for (Path folder : where.folders()) {
+            for (int first = 0; unit == null && first < recorded.getNameCount(); first++) {
+                unit = offer(open(folder.resolve(recorded.subpath(first, recorded.getNameCount()))), opener);
+            }
+        }
+        if (unit == null && !warned.getAndSet(true)) {
+            search.listener()
+                    .warning(binary + ": split debug file " + recorded + " not found, or from another build;"
+                            + " inlined calls are missing wherever one is");
+        }
+        return unit;
+    }
+
+    private synchronized Places places() {
+        if (places == null) {
+            Set<Path> files =
+                    new LinkedHashSet<>(List.of(binary.toAbsolutePath(), real(binary), debugFile.toAbsolutePath()));
+            Set<Path> packagePaths = new LinkedHashSet<>();
+            Set<Path> folders = new LinkedHashSet<>();
+            for (Path file : files) {
+                String name = String.valueOf(file.getFileName());
+                packagePaths.add(file.resolveSibling(name + ".dwp"));
+                if (name.endsWith(".debug")) {
+                    packagePaths.add(file.resolveSibling(name.substring(0, name.lastIndexOf('.')) + ".dwp"));
+                }
+                Path folder = file.getParent();
+                for (int up = 0; folder != null && up <= PARENTS; up++, folder = folder.getParent()) {
+                    folders.add(folder);
+                }
+            }
+            for (Path directory : search.directories()) {
+                packagePaths.add(directory.resolve(binary.getFileName() + ".dwp"));
+                folders.add(directory);
+            }
+            List<ObjectFile> packages = new ArrayList<>();
+            for (Path path : packagePaths) {
+                ObjectFile file = open(path);
+                if (file != null) {
+                    packages.add(file);
+                }
+            }
+            places = new Places(packages, folders);
+        }
+        return places;
+    }
+
+    private static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException e) {
+            return path.toAbsolutePath();
+        }
+    }
+
+    private @Nullable ObjectFile open(Path path) {
+        if (!Files.exists(path)) {
+            search.listener().tried(path.toString(), "no such file");
+            return null;
+        }
+        try {
+            return ObjectFile.open(path, lifetime);
+        } catch (InputException e) {
+            search.listener().warning(String.valueOf(e.getMessage()));
+            return null;
+        }
+    }
+
+    private <T> @Nullable T offer(@Nullable ObjectFile file, SplitOpener<T> opener) {
+        if (file == null) {
+            return null;
+        }
+        try {
+            T unit = opener.open(file);
+            search.listener().tried(file.bytes().name(), unit == null ? "does not hold this build's unit" : "found");
+            return unit;
+        } catch (InputException e) {
+            search.listener().warning(String.valueOf(e.getMessage()));
+            return null;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.objlens.addr2line.symbols;
+
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.addr2line.table.Function;
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.object.SymbolVisitor.Binding;
+import dev.objlens.common.object.SymbolVisitor.Kind;
+import dev.objlens.common.util.UnsignedKeys;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Symbols sorted by address and known by their index. Immutable; names are read on first use. */
+public final class SymbolTable {
+    public static final int NONE = -1;
+
+    static final int SIZE = 0;
+    static final int NAME = 1;
+    static final int FILE = 2;
+    /** The rank above the index of the last earlier symbol whose size reaches this one. */
+    static final int RANK_AND_OUTER = 3;
+
+    static final int STRIDE = 4;
+
+    private static final int OFFSET_BITS = 40;
+    private static final int BINDINGS = 3;
+    private static final Name UNREADABLE = Name.of("??");
+
+    private final long[] addresses;
+    private final long[] details;
+    private final List<Bytes> nameTables;
+    private final boolean complete;
+    private final @Nullable Name[] names;
+    private final @Nullable SourceFile[] files;
+    private @Nullable SymbolNames byName;
+
+    SymbolTable(long[] addresses, long[] details, List<Bytes> nameTables, boolean complete) {
+        this.addresses = addresses;
+        this.details = details;
+        this.nameTables = nameTables;
+        this.complete = complete;
+        this.names = new Name[addresses.length];
+        this.files = new SourceFile[addresses.length];
+    }
+
+    static long reference(int nameTable, long offset) {
+        return (long) nameTable << OFFSET_BITS | offset;
+    }
+
+    /** Among symbols at one address a function beats data, which beats a label; then global beats weak and local. */
+    static int rank(Kind kind, Binding binding) {
+        return (kind == Kind.FUNCTION ? 2 : kind == Kind.DATA ? 1 : 0) * BINDINGS
+                + (binding == Binding.GLOBAL ? 2 : binding == Binding.WEAK ? 1 : 0);
+    }
+
+    public int count() {
+        return addresses.length;
+    }
+
+    public boolean isComplete() {
+        return complete;
+    }
+
+    public long address(int symbol) {
+        return addresses[symbol];
+    }
+
+    public long size(int symbol) {
+        return details[symbol * STRIDE + SIZE];
+    }
+
+    public Name name(int symbol) {
+        Name name = names[symbol];
+        if (name == null) {
+            name = read(details[symbol * STRIDE + NAME]);
+            names[symbol] = name;
+        }
+        return name;
+    }
+
+    /** Returns the source file that the table gives for a local symbol. */
+    public @Nullable SourceFile file(int symbol) {
+        SourceFile file = files[symbol];
+        long reference = details[symbol * STRIDE + FILE];
+        if (file == null && reference != NONE) {
+            ByteSink path = new ByteSink();
+            read(reference).appendTo(path);
+            file = path.size() == 0 ? null : new SourceFile(path, 0);
+            files[symbol] = file;
+        }
+        return file;
+    }
+
+    /**
+     * Returns the innermost symbol whose size covers an address. Failing that, a symbol with no size reaches the next
+     * one in its section, unless it lies within another or the table is incomplete.
+     */
+    public int covering(long address, long sectionStart) {
+        int last = UnsignedKeys.floor(addresses, addresses.length, address);
+        if (last == NONE) {
+            return NONE;
+        }
+        int best = NONE;
+        int sized = size(last) != 0 ? last : outer(last);
+        for (int symbol = sized;
+                symbol != NONE && (best == NONE || addresses[symbol] == addresses[best]);
+                symbol = outer(symbol)) {
+            if (UnsignedKeys.below(address - addresses[symbol], size(symbol))) {
+                best = better(best, symbol);
+            }
+        }
+        if (sized != NONE
+                || UnsignedKeys.below(addresses[last], sectionStart)
+                || !(complete || addresses[last] == address)) {
+            return best;
+        }
+        for (int symbol = last; startsAt(symbol, addresses[last]); symbol--) {
+            best = better(best, symbol);
+        }
+        return best;
+    }
+
+    /** Returns the symbol that spells a function which starts at an address. Of several, only a namesake does. */
+    public int spelling(long address, Function function) {
+        int last = UnsignedKeys.floor(addresses, addresses.length, address);
+        int only = NONE;
+        for (int symbol = last; startsAt(symbol, address); symbol--) {
+            if (rank(symbol) >= 2 * BINDINGS) {
+                if (only != NONE && !name(only).equals(name(symbol))) {
+                    return namesake(last, address, function);
+                }
+                only = better(only, symbol);
+            }
+        }
+        return only;
+    }
+
+    /** Tells whether a symbol at an address is named after a function. */
+    public boolean hasNamesake(long address, Function function) {
+        return namesake(UnsignedKeys.floor(addresses, addresses.length, address), address, function) != NONE;
+    }
+
+    /** Tells whether a symbol that is not data starts at an address. */
+    public boolean hasCodeAt(long address) {
+        int last = UnsignedKeys.floor(addresses, addresses.length, address);
+        for (int symbol = last; startsAt(symbol, address); symbol--) {
+            if (rank(symbol) / BINDINGS != 1) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Tells whether an address is where a symbol ends or, if the code before it has no size, could end. */
+    public boolean hasBoundAt(long address) {
+        int symbol = covering(address - 1, 0);
+        return symbol != NONE && (size(symbol) == 0 || addresses[symbol] + size(symbol) == address);
+    }
+
+    /** Returns the symbols with a name, mangled or demangled, one for each address, the most visible first. */
+    public synchronized List<Integer> named(String name) {
+        if (byName == null) {
+            byName = new SymbolNames(this);
+        }
+        return byName.find(name);
+    }
+
+    int rank(int symbol) {
+        return (int) (details[symbol * STRIDE + RANK_AND_OUTER] >>> 32);
+    }
+
+    private int namesake(int last, long address, Function function) {
+        int best = NONE;
+        int bestLikeness = 0;
+        for (int symbol = last; startsAt(symbol, address); symbol--) {
+            int likeness = SymbolNames.likeness(name(symbol), function);
+            if (likeness > 0 && likeness >= bestLikeness) {
+                best = likeness > bestLikeness ? symbol : better(best, symbol);
+                bestLikeness = likeness;
+            }
+        }
+        return best;
+    }
+
+    private boolean startsAt(int symbol, long address) {
+        return symbol >= 0 && addresses[symbol] == address;
+    }
+
+    /** Symbols are visited from last to first, and of equals the first in the file wins. */
+    private int better(int best, int earlier) {
+        return best == NONE || rank(earlier) >= rank(best) ? earlier : best;
+    }
+
+    private int outer(int symbol) {
+        return (int) details[symbol * STRIDE + RANK_AND_OUTER];
+    }
+
+    private Name read(long reference) {
+        try {
+            return Name.read(
+                    nameTables.get((int) (reference >>> OFFSET_BITS)).reader(reference & ((1L << OFFSET_BITS) - 1)));
+        } catch (InputException e) {
+            return UNREADABLE;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.objlens.addr2line.symbols;
+
+import static dev.objlens.addr2line.symbols.SymbolTable.NONE;
+
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.object.SymbolVisitor;
+import dev.objlens.common.util.UnsignedKeys;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Collects the symbols of any number of files into one {@link SymbolTable}. */
+public final class SymbolTableBuilder implements SymbolVisitor {
+    private static final int SIZE = 0;
+    private static final int NAME = 1;
+    private static final int FILE = 2;
+    private static final int RANK = 3;
+    private static final int STRIDE = 4;
+
+    private final List<Bytes> nameTables = new ArrayList<>();
+    private long[] addresses = new long[1024];
+    private long[] fields = new long[1024 * STRIDE];
+    private int count;
+    private long file = NONE;
+
+    @Override
+    public void visit(long address, long size, Kind kind, Binding binding, Bytes names, long nameOffset) {
+        if (nameTables.isEmpty() || nameTables.getLast() != names) {
+            nameTables.add(names);
+            file = NONE;
+        }
+        if (nameOffset < 0 || nameOffset >= names.size()) {
+            throw names.error(nameOffset, "a symbol's name starts past the end");
+        }
+        long name = SymbolTable.reference(nameTables.size() - 1, nameOffset);
+        if (kind == Kind.FILE) {
+            file = name;
+            return;
+        }
+        if (count == addresses.length) {
+            addresses = Arrays.copyOf(addresses, count * 4);
+            fields = Arrays.copyOf(fields, count * 4 * STRIDE);
+        }
+        int at = count * STRIDE;
+        addresses[count++] = address;
+        fields[at + SIZE] = size;
+        fields[at + NAME] = name;
+        fields[at + FILE] = binding == Binding.LOCAL ? file : NONE;
+        fields[at + RANK] = SymbolTable.rank(kind, binding);
+    }
+
+    /** Takes whether every function has a symbol; if not, the table says nothing about its gaps. */
+    public SymbolTable build(boolean complete) {
+        int[] order = UnsignedKeys.order(addresses, count);
+        long[] sorted = new long[count];
+        long[] details = new long[count * SymbolTable.STRIDE];
+        int outer = NONE;
+        for (int i = 0; i < count; i++) {
+            outer = place(order[i], i, outer, sorted, details);
+        }
+        return new SymbolTable(sorted, details, nameTables, complete);
+    }
+
+    /** Copies a symbol to its sorted place, and returns the last symbol so far that has a size. */
+    private int place(int from, int index, int lastSized, long[] sorted, long[] details) {
+        long address = addresses[from];
+        int outer = lastSized;
+        while (outer != NONE
+                && !UnsignedKeys.below(
+                        address - sorted[outer], details[outer * SymbolTable.STRIDE + SymbolTable.SIZE])) {
+            outer = (int) details[outer * SymbolTable.STRIDE + SymbolTable.RANK_AND_OUTER];
+        }
+        int at = index * SymbolTable.STRIDE;
+        long size = fields[from * STRIDE + SIZE];
+        sorted[index] = address;
+        details[at + SymbolTable.SIZE] = size;
+        details[at + SymbolTable.NAME] = fields[from * STRIDE + NAME];
+        details[at + SymbolTable.FILE] = fields[from * STRIDE + FILE];
+        details[at + SymbolTable.RANK_AND_OUTER] = fields[from * STRIDE + RANK] << 32 | (outer & 0xffff_ffffL);
+        return size != 0 ? index : outer;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.objlens.addr2line.table;
+
+import dev.objlens.addr2line.names.SourceFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lines and inline chains of one stretch of code, which lies in one function or in none.
+ *
+ * <p>A <em>row</em> says which line and scope the code from its offset on belongs to. A <em>scope</em> is the function
+ * or a call inlined into it; they count from 1, parents first, and 0 is none. A <em>bucket</em> leads from the high
+ * bits of an offset to a row. All three are packed into one array with no more bits per field than this table needs,
+ * so that a large program's tables stay in the processor's cache and can be stored as they are.
+ */
+public final class CodeTable {
+    /** The most code that one table covers. */
+    public static final int SIZE_LIMIT = 1 << 24;
+
+    // The fields that rows and scopes have in common: a scope holds the place from which it was called.
+    static final int OFFSET = 0;
+    static final int SCOPE = 1;
+    static final int LINE = 2;
+    static final int COLUMN = 3;
+    static final int FILE = 4;
+    static final int DISCRIMINATOR = 5;
+    static final int FUNCTION = 6;
+    static final int FIELDS = 7;
+
+    private final long start;
+    private final int size;
+    private final long[] words;
+    private final long rowLayout;
+    private final long scopeLayout;
+    private final int rowsAt;
+    private final int scopesAt;
+    private final byte bucketShift;
+    private final byte bucketWidth;
+    private final boolean startsFunction;
+    private final Catalog catalog;
+    private final @Nullable Function[] functions;
+
+    /** Takes words that {@link CodeTableBuilder} packed. */
+    public CodeTable(long start, long[] words, Catalog catalog) {
+        this.start = start;
+        this.words = words;
+        this.catalog = catalog;
+        size = (int) words[0];
+        startsFunction = (words[0] >>> 32) != 0;
+        rowLayout = words[2];
+        scopeLayout = words[3];
+        bucketShift = (byte) Packing.bucketShift(size, rowCount());
+        bucketWidth = (byte) Packing.width(rowCount());
+        rowsAt = Packing.rowsAt(size, rowCount());
+        scopesAt = Packing.after(rowsAt, rowCount() + 1, rowLayout);
+        functions = new Function[scopeCount()];
+    }
+
+    public long start() {
+        return start;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public boolean covers(long address) {
+        return Long.compareUnsigned(address - start, size) < 0;
+    }
+
+    /** Tells whether the function, or one of its separate parts, starts where this table does. */
+    public boolean startsFunction() {
+        return startsFunction;
+    }
+
+    /** Returns the packed table, which must not be changed. */
+    public long[] words() {
+        return words;
+    }
+
+    public int rowCount() {
+        return (int) words[1];
+    }
+
+    public int scopeCount() {
+        return (int) (words[1] >>> 32);
+    }
+
+    /** Returns the same table for code that a linker has moved. */
+    public CodeTable movedTo(long newStart) {
+        return new CodeTable(newStart, words, catalog);
+    }
+
+    /** Returns the row of an address that this table covers. */
+    public int rowAt(long address) {
+        int offset = (int) (address - start);
+        long bucket = (long) Packing.HEADER_WORDS * Long.SIZE + (long) (offset >>> bucketShift) * bucketWidth;
+        int row = (int) Packing.read(words, bucket, bucketWidth);
+        // A last row at the table's size ends the scan.
+        while (rowOffset(row + 1) <= offset) {
+            row++;
+        }
+        return row;
+    }
+
+    public int rowOffset(int row) {
+        return (int) Packing.field(words, rowsAt, rowLayout, row, OFFSET);
+    }
+
+    /**
+     * A <em>place</em> is a row, or the complement of a scope: the call of that scope. The accessors below take either,
+     * so that walking a chain is {@code place = ~scope(place)}.
+     */
+    public int scope(int place) {
+        return (int) field(place, SCOPE);
+    }
+
+    public int line(int place) {
+        return (int) field(place, LINE);
+    }
+
+    public int column(int place) {
+        return (int) field(place, COLUMN);
+    }
+
+    public int discriminator(int place) {
+        return (int) field(place, DISCRIMINATOR);
+    }
+
+    /** Tells whether debug data has a position for a place, even if on line 0. */
+    public boolean hasPosition(int place) {
+        return field(place, FILE) != 0;
+    }
+
+    public @Nullable SourceFile file(int place) {
+        int stored = (int) field(place, FILE);
+        return stored == 0 ? null : catalog.file(stored - 1);
+    }
+
+    public Function function(int scope) {
+        Function function = functions[scope - 1];
+        if (function == null) {
+            function = catalog.function(field(~scope, FUNCTION));
+            functions[scope - 1] = function;
+        }
+        return function;
+    }
+
+    /** Returns the offset at which a scope's code starts, or -1 if it has several parts or starts elsewhere. */
+    public int scopeOffset(int scope) {
+        return (int) field(~scope, OFFSET) - 1;
+    }
+
+    private long field(int place, int field) {
+        return place >= 0
+                ? Packing.field(words, rowsAt, rowLayout, place, field)
+                : Packing.field(words, scopesAt, scopeLayout, ~place - 1, field);
+    }
+}

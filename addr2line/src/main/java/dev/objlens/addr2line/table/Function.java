@@ -1,0 +1,24 @@
+package dev.objlens.addr2line.table;
+
+import dev.objlens.addr2line.names.Name;
+import dev.objlens.addr2line.names.SourceFile;
+import org.jspecify.annotations.Nullable;
+
+/** What debug data says about a function, wherever it is inlined. */
+public interface Function {
+    /** Returns the linkage name or, where there is none, the name qualified by its scopes. */
+    @Nullable
+    Name name();
+
+    /** Tells whether {@link #name} is the linker's spelling. If not, a symbol may spell it better. */
+    boolean hasLinkageName();
+
+    /** Returns the name as in the source, without scopes. */
+    @Nullable
+    Name shortName();
+
+    @Nullable
+    SourceFile declarationFile();
+
+    int declarationLine();
+}
