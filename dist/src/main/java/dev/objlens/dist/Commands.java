@@ -15,8 +15,12 @@ final class Commands implements Command {
     /** The supplier keeps a command's classes unloaded in the runs of other commands. */
     private record Entry(String name, String summary, Supplier<Command> command) {}
 
-    private static final List<Entry> TABLE = List.of(new Entry("addr2line", "turn addresses into functions and lines, as GNU addr2line does", () -> new Addr2lineCommand()),
-new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
+    private static final List<Entry> TABLE = List.of(
+            new Entry(
+                    "addr2line",
+                    "turn addresses into functions and lines, as GNU addr2line does",
+                    () -> new Addr2lineCommand()),
+            new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
             new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new));
 
     @Override
