@@ -5,4 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.objlens.readobj {
     requires static transitive org.jspecify;
     requires transitive dev.objlens.common;
+    requires com.dynatrace.hash4j;
+
+    exports dev.objlens.readobj.buildid;
 }

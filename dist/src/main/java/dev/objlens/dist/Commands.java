@@ -6,6 +6,7 @@ import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.demangle.cli.DemangleCommand;
+import dev.objlens.readobj.buildid.BuildIdCommand;
 import dev.objlens.stackmap.cli.StackMapCommand;
 import java.util.List;
 import java.util.function.Supplier;
@@ -21,7 +22,8 @@ final class Commands implements Command {
                     "turn addresses into functions and lines, as GNU addr2line does",
                     () -> new Addr2lineCommand()),
             new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
-            new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new));
+            new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new),
+            new Entry("build-id", "Show, verify and match build ids; find debug files", BuildIdCommand::new));
 
     @Override
     public int run(List<String> arguments, Console console) {

@@ -69,16 +69,30 @@ public final class Console {
         return Command.DONE;
     }
 
+    /** Writes one line of a report to the output. */
+    public void printLine(String line) {
+        out.sink().text(printable(line)).put('\n');
+        out.flushIfFull();
+    }
+
     /** Writes one line to stderr. Any thread may call it. */
     public void warn(String message) {
-        // A name from a binary must not break the line or drive the terminal.
-        writeToStderr(program + ": " + message.replaceAll("\\p{Cntrl}", "?") + "\n");
+        writeToStderr(program + ": " + printable(message) + "\n");
+    }
+
+    /** A name from a binary must not break the line or drive the terminal. */
+    private static String printable(String text) {
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            chars[i] = Character.isISOControl(chars[i]) ? '?' : chars[i];
+        }
+        return new String(chars);
     }
 
     /** Replaces the line of progress, if stderr is a terminal. */
     synchronized void showStatus(String line) {
         if (err instanceof FileOutputStream && !"dumb".equals(environment.get("TERM")) && Terminal.IS_STDERR) {
-            writeToStderr(line.replaceAll("\\p{Cntrl}", "?"));
+            writeToStderr(printable(line));
             statusShown = true;
         }
     }

@@ -41,6 +41,21 @@ public final class Options {
         return values.isEmpty() ? fallback : values.getLast();
     }
 
+    /** Returns the last value given for an option, which must be a whole number within the bounds. */
+    public static int number(OptionSet options, String name, int fallback, int least, int most) {
+        String text = last(options, name, Integer.toString(fallback)).strip();
+        try {
+            int value = Integer.parseInt(text);
+            if (value >= least && value <= most) {
+                return value;
+            }
+        } catch (NumberFormatException e) {
+            // Reported like one that is out of bounds.
+        }
+        throw new UsageException(
+                withDashes(name) + " takes a number from " + least + " to " + most + ", not '" + text + "'");
+    }
+
     public static List<String> all(OptionSet options, String name) {
         return strings(options.valuesOf(name));
     }

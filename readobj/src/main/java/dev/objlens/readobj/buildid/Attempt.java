@@ -1,0 +1,33 @@
+package dev.objlens.readobj.buildid;
+
+import dev.objlens.common.util.Parallel;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way in which an id may have come about.
+ *
+ * @param styles those that lead to this recipe; none if the linker has no such option
+ * @param matches hashes the file on the given number of threads
+ */
+record Attempt(String recipe, Linker linker, List<Style> styles, String coverage, IntPredicate matches) {
+    static final String WHOLE_FILE = "the whole file";
+
+    /** Returns an attempt that matches, or null. The first is by far the likeliest, so it gets all threads. */
+    static @Nullable Attempt firstMatch(List<Attempt> attempts, int threads) {
+        if (attempts.isEmpty() || attempts.getFirst().matches.test(threads)) {
+            return attempts.isEmpty() ? null : attempts.getFirst();
+        }
+        // The others run side by side, which also keeps all cores busy with hashes that have no tree.
+        int others = attempts.size() - 1;
+        AtomicInteger first = new AtomicInteger(attempts.size());
+        Parallel.forEach(others, threads, () -> task -> {
+            if (task + 1 < first.get() && attempts.get(task + 1).matches.test(Math.ceilDiv(threads, others))) {
+                first.accumulateAndGet(task + 1, Math::min);
+            }
+        });
+        return first.get() < attempts.size() ? attempts.get(first.get()) : null;
+    }
+}

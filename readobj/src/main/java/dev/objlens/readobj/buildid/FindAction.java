@@ -1,0 +1,96 @@
+package dev.objlens.readobj.buildid;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.cli.Command;
+import dev.objlens.common.cli.Console;
+import dev.objlens.common.cli.Json;
+import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.object.BuildId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** {@code build-id find}: the debug file for an id or a binary. */
+final class FindAction {
+    /** What one operand, or one slice of it, led to. */
+    private record Answer(
+            String query, @Nullable BuildId id, @Nullable Path debugFile) {}
+
+    private FindAction() {}
+
+    static int run(List<String> operands, DebugSearch search, boolean asJson, Console console) {
+        List<Answer> answers = new ArrayList<>();
+        boolean complete = true;
+        for (String operand : operands) {
+            try (Lifetime lifetime = new Lifetime()) {
+                find(operand, search, lifetime, answers);
+            } catch (InputException e) {
+                console.warn(String.valueOf(e.getMessage()));
+                answers.add(new Answer(operand, null, null));
+                complete = false;
+            }
+        }
+        Set<Path> paths = new LinkedHashSet<>();
+        for (Answer answer : answers) {
+            if (answer.debugFile() != null) {
+                paths.add(answer.debugFile());
+            } else if (complete || answer.id() != null) {
+                console.warn(answer.query() + ": no debug file found; --verbose lists the places that were tried");
+            }
+        }
+        if (asJson) {
+            Json.write(console.out(), json -> write(answers, json));
+        } else {
+            paths.forEach(path -> console.printLine(path.toString()));
+        }
+        return answers.stream().allMatch(answer -> answer.debugFile() != null) ? Command.DONE : Command.FAILED;
+    }
+
+    private static void find(String operand, DebugSearch search, Lifetime lifetime, List<Answer> answers) {
+        Path path = Path.of(operand);
+        BuildId id = Files.exists(path) ? null : parseId(operand);
+        if (id != null) {
+            answers.add(new Answer(operand, id, pathOf(search.byBuildId(id, lifetime))));
+            return;
+        }
+        for (Image image : Image.open(path, lifetime)) {
+            Identity identity = image.identity();
+            Path found = image.file().hasDebugSection(".debug_info")
+                    ? identity.path()
+                    : pathOf(search.debugFile(identity.path(), image.file(), lifetime));
+            answers.add(new Answer(identity.name(), identity.id(), found));
+        }
+    }
+
+    /** Accepts an id as other tools print it: in either case, after 0x, with dashes, in braces. */
+    private static @Nullable BuildId parseId(String text) {
+        String hex = text.toLowerCase(Locale.ROOT).replaceAll("[-\\s{}<>]", "");
+        hex = hex.startsWith("0x") ? hex.substring(2) : hex;
+        return hex.length() % 2 == 0 && hex.matches("[0-9a-f]{4,}") ? new BuildId(hex) : null;
+    }
+
+    private static @Nullable Path pathOf(DebugSearch.@Nullable Found found) {
+        return found == null ? null : found.path();
+    }
+
+    private static void write(List<Answer> answers, JsonGenerator json) throws IOException {
+        json.writeStartArray();
+        for (Answer answer : answers) {
+            json.writeStartObject();
+            json.writeStringField("query", answer.query());
+            json.writeStringField("id", Objects.toString(answer.id(), null));
+            json.writeStringField("debugFile", Objects.toString(answer.debugFile(), null));
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+}

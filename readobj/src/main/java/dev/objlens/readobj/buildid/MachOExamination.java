@@ -1,0 +1,205 @@
+package dev.objlens.readobj.buildid;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.macho.LoadCommand;
+import dev.objlens.common.macho.MachO;
+import dev.objlens.common.macho.MachOFile;
+import dev.objlens.common.object.BuildId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Recomputes a Mach-O file's UUID and Go build id, and checks the page hashes of its signature. */
+final class MachOExamination implements Examination {
+    private static final int LC_BUILD_VERSION = 0x32;
+    private static final int TOOL_LD = 3;
+    private static final int TOOL_LLD = 4;
+    private static final int FIRST_LLD_WITH_FIXED_PIECES = 17;
+    /** Earlier releases cut the file by their number of threads, which they did not record. */
+    private static final int LINK_THREAD_LIMIT = 256;
+
+    private final Image image;
+    private final MachOFile file;
+    private final Expectation expected;
+    private final @Nullable CodeSignature signature;
+    private final byte[] uuid;
+    private final Message withoutUuid;
+
+    MachOExamination(Image image, MachOFile file, Expectation expected) {
+        this.image = image;
+        this.file = file;
+        this.expected = expected;
+        this.signature = CodeSignature.of(file);
+        BuildId stored = image.identity().id();
+        this.uuid = stored == null ? new byte[0] : stored.toByteArray();
+        LoadCommand command = file.loadCommand(MachO.LC_UUID);
+        Message whole = Message.of(file.bytes());
+        this.withoutUuid = command == null ? whole : whole.withZeros(command.offset() + 8, uuid.length);
+    }
+
+    @Override
+    public @Nullable String proofOfChange(int threads) {
+        BitSet changed = signature == null ? new BitSet() : signature.changedPages(file.bytes(), threads);
+        if (signature == null || changed.isEmpty()) {
+            return null;
+        }
+        return "the code signature's hash is wrong for " + changed.cardinality() + " of " + signature.pageCount()
+                + " pages, first for the " + signature.pageSize() + " bytes at offset 0x"
+                + Long.toHexString(changed.nextSetBit(0) * signature.pageSize());
+    }
+
+    @Override
+    public List<Attempt> attempts() {
+        List<Attempt> attempts = new ArrayList<>();
+        String unsigned = (signature == null ? Attempt.WHOLE_FILE : "the whole file but the code signature") + pages();
+        String goId = image.identity().goId();
+        if (goId != null && GoBuildId.hasContentHash(goId)) {
+            attempts.add(GoBuildId.attempt(goId, file.bytes(), withoutSignature(Message.of(file.bytes())), unsigned));
+            String coverage =
+                    "the whole file but the UUID" + (signature == null ? "" : " and the code signature") + pages();
+            attempts.addFirst(GoBuildId.attempt(goId, file.bytes(), withoutSignature(withoutUuid), coverage));
+        }
+        if (isFromLld()) {
+            addLldAttempts(attempts);
+        } else if (uuid.length > 0 && Arrays.equals(uuid, asVersion3(uuid))) {
+            for (Hash hash : List.of(Hash.SHA256, Hash.MD5)) {
+                for (String name : names()) {
+                    byte[] prefix = (name.isEmpty() ? "" : "/" + name).getBytes(UTF_8);
+                    Message message = Message.of(prefix).followedBy(withoutSignature(withoutUuid));
+                    String recipe = hash == Hash.MD5 ? "ld64-md5" : "ld64-sha256";
+                    attempts.add(new Attempt(
+                            recipe,
+                            Linker.LD64,
+                            List.of(),
+                            unsigned,
+                            _ -> Arrays.equals(uuid, asVersion3(hash.of(message)))));
+                }
+            }
+        }
+        return attempts;
+    }
+
+    @Override
+    public Verdict verdictOnMiss() {
+        if (GoBuildId.describes(image.identity().goId(), file.bytes())) {
+            return new Verdict.Modified("Go's content hash does not match");
+        }
+        if (!isFromLld()) {
+            String detail = "no recipe matches; Apple's linkers also hash what the file does not hold";
+            return new Verdict.NotRecomputable(Verdict.Reason.UNKNOWN_ORIGIN, detail + pages());
+        }
+        if (expected.linker() == Linker.LD64_LLD && expected.outputName() != null) {
+            return new Verdict.Modified("the UUID is not what ld64.lld computes for the name " + expected.outputName());
+        }
+        String detail = "ld64.lld hashes the output's name, so the file was renamed, or else changed or stripped";
+        return new Verdict.NotRecomputable(Verdict.Reason.INPUT_MISSING, detail + pages());
+    }
+
+    private void addLldAttempts(List<Attempt> attempts) {
+        Message view = signature == null
+                ? withoutUuid
+                : withoutUuid.withZeros(signature.hashesOffset(), signature.pageCount() * signature.hashSize());
+        // The version is among the hashed bytes, so the other versions' recipes cannot match.
+        int version = lldVersion();
+        if (version == 0 || version >= FIRST_LLD_WITH_FIXED_PIECES) {
+            attempts.add(lldAttempt("ld64.lld-xxh3", view, new TreeHash(1 << 20, Hash.XXH3, Hash.XXH3)));
+        }
+        // Builds from the branch that became 17 have that version and either recipe.
+        for (int threads = 1; version <= FIRST_LLD_WITH_FIXED_PIECES && threads <= LINK_THREAD_LIMIT; threads++) {
+            long pieceSize = Math.ceilDiv(view.size(), 10L * threads);
+            attempts.add(lldAttempt("ld64.lld-xxh64", view, new TreeHash(pieceSize, Hash.XXH64, Hash.XXH64)));
+        }
+    }
+
+    private Attempt lldAttempt(String recipe, Message view, TreeHash tree) {
+        return new Attempt(recipe, Linker.LD64_LLD, List.of(), Attempt.WHOLE_FILE + pages(), threads -> {
+            Message leaves = Message.of(tree.leaves(view, tree.leaf().length(), threads));
+            for (String name : names()) {
+                byte[] suffix = name.isEmpty() ? new byte[0] : tree.leaf().of(Message.of(name.getBytes(UTF_8)));
+                if (Arrays.equals(uuid, lldUuid(tree.root().of(leaves.followedBy(Message.of(suffix)))))) {
+                    return true;
+                }
+            }
+            return false;
+        });
+    }
+
+    /** Returns the names that the output may have had, and an empty one for the recipes that hash none. */
+    private Set<String> names() {
+        Set<String> names = new LinkedHashSet<>();
+        if (expected.outputName() != null) {
+            names.add(lastComponent(expected.outputName()));
+        }
+        names.add(lastComponent(image.identity().path().toString()));
+        names.add("");
+        if (signature != null) {
+            names.add(signature.identifier());
+        }
+        LoadCommand command = file.loadCommand(MachO.LC_ID_DYLIB);
+        if (command != null) {
+            ByteReader in = file.fields(command);
+            in.seek(in.u32());
+            names.add(lastComponent(in.string()));
+        }
+        return names;
+    }
+
+    private int lldVersion() {
+        LoadCommand command = file.loadCommand(LC_BUILD_VERSION);
+        if (command != null) {
+            ByteReader in = file.fields(command);
+            in.skip(12);
+            if (in.u32() > 0) {
+                int tool = in.s32();
+                // Older releases call themselves ld, and some give a version of Apple's.
+                int major = in.s32() >>> 16;
+                return tool == TOOL_LLD || (tool == TOOL_LD && major < 100) ? major : 0;
+            }
+        }
+        return 0;
+    }
+
+    private boolean isFromLld() {
+        if (uuid.length == 0) {
+            return false;
+        }
+        byte[] digest = Arrays.copyOfRange(uuid, 8, 16);
+        digest[0] = uuid[3];
+        return Arrays.equals(uuid, lldUuid(digest));
+    }
+
+    private Message withoutSignature(Message view) {
+        return signature == null ? view : view.withZeros(signature.offset(), signature.size());
+    }
+
+    /** Only a file whose pages all match gets as far as a use of this. */
+    private String pages() {
+        return signature == null || signature.hash() == null
+                ? ""
+                : "; the signature's " + signature.pageCount() + " page hashes match";
+    }
+
+    /** Half of the UUID is fixed, and spells the linker's name. */
+    private static byte[] lldUuid(byte[] digest) {
+        byte[] id = Arrays.copyOf(new byte[] {'L', 'L', 'D', digest[0], 'U', 'U', '1', 'D', (byte) 0xa1}, 16);
+        System.arraycopy(digest, 1, id, 9, 7);
+        return id;
+    }
+
+    private static byte[] asVersion3(byte[] digest) {
+        byte[] id = Arrays.copyOf(digest, 16);
+        id[6] = (byte) ((id[6] & 0x0f) | 0x30);
+        id[8] = (byte) ((id[8] & 0x3f) | 0x80);
+        return id;
+    }
+
+    private static String lastComponent(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.objlens.readobj.buildid;
+
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.debugfile.DebugLink;
+import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.debugfile.SupplementLink;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a binary and a debug file belong together, and the checks that say so. */
+public record Pairing(Outcome outcome, List<Check> checks) {
+    /** What the checks add up to. */
+    public enum Outcome {
+        MATCH("match"),
+        /** The ids are equal but the CRC is not: the debug file was compressed, rewritten or damaged. */
+        CHANGED("same build, changed file"),
+        MISMATCH("mismatch"),
+        /** The files have nothing by which to compare them. */
+        UNKNOWN("cannot tell");
+
+        private final String words;
+
+        Outcome(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+
+    /** How one check came out. */
+    public enum Result {
+        PASSED,
+        FAILED,
+        /** Worth knowing, but no evidence either way. */
+        NOTE
+    }
+
+    /** One comparison. */
+    public record Check(String subject, Result result, String detail) {}
+
+    private static final String CRC = "debug link";
+    private static final String SUPPLEMENT = "supplementary link";
+
+    /**
+     * Compares a binary with its debug file or dSYM bundle, or a debug file with its supplementary file.
+     *
+     * @param search finds the supplementary file that the debug file names, if it names one
+     * @throws InputException if either file is unreadable or malformed
+     */
+    public static Pairing of(Path binary, Path debugFile, DebugSearch search) {
+        try (Lifetime lifetime = new Lifetime()) {
+            List<Image> binaries = Image.open(binary, lifetime);
+            List<Image> debugs = Image.open(debugFile, lifetime);
+            List<Check> checks = new ArrayList<>();
+            if (binaries.size() > 1 || debugs.size() > 1) {
+                compareSlices(binaries, debugs, checks);
+            } else {
+                compare(binaries.getFirst(), debugs.getFirst(), checks);
+                findSupplement(debugs.getFirst(), search, lifetime, checks);
+            }
+            return new Pairing(outcomeOf(checks), List.copyOf(checks));
+        }
+    }
+
+    private static void compare(Image binary, Image debug, List<Check> checks) {
+        SupplementLink shared = debug.isSupplement() ? SupplementLink.of(binary.file()) : null;
+        if (shared != null) {
+            boolean same = shared.matches(debug.file());
+            checks.add(check(
+                    SUPPLEMENT, same, (same ? "both have the id " : "the file does not have the id ") + shared.id()));
+            return;
+        }
+        compareIds(
+                binary.identity().isMachO() ? "UUID" : "build id",
+                binary.identity().idText(),
+                debug.identity().idText(),
+                checks);
+        compareIds("Go build id", binary.identity().goId(), debug.identity().goId(), checks);
+        DebugLink link = DebugLink.of(binary.file());
+        if (link != null) {
+            boolean same = link.matches(debug.file());
+            String crc = "CRC " + HexFormat.of().toHexDigits(link.crc()) + " of " + link.name();
+            checks.add(check(CRC, same, (same ? "the file has the " : "the file does not have the ") + crc));
+        }
+        if (!debug.file().hasDebugSection(".debug_info") && !debug.file().hasDebugSection(".debug_line")) {
+            checks.add(new Check("debug data", Result.NOTE, debug.identity().name() + " has no DWARF"));
+        }
+    }
+
+    private static void compareIds(String subject, @Nullable String ours, @Nullable String theirs, List<Check> checks) {
+        if (ours != null && theirs != null) {
+            boolean same = ours.equals(theirs);
+            checks.add(check(subject, same, same ? "both have " + ours : ours + " against " + theirs));
+        } else if (ours != null || theirs != null) {
+            checks.add(new Check(
+                    subject, Result.NOTE, "only the " + (ours == null ? "debug file" : "binary") + " has one"));
+        }
+    }
+
+    /** Every slice of the binary needs its own; the debug file may have more. */
+    private static void compareSlices(List<Image> binaries, List<Image> debugs, List<Check> checks) {
+        Set<String> available = new HashSet<>();
+        for (Image debug : debugs) {
+            available.add(String.valueOf(debug.identity().idText()));
+        }
+        for (Image binary : binaries) {
+            Identity identity = binary.identity();
+            String subject = identity.arch() == null ? "UUID" : "UUID (" + identity.arch() + ")";
+            String id = identity.idText();
+            if (id != null) {
+                boolean found = available.contains(id);
+                checks.add(check(subject, found, (found ? "both have " : "the debug file has no slice with ") + id));
+            } else {
+                checks.add(new Check(subject, Result.NOTE, "the binary has none"));
+            }
+        }
+    }
+
+    private static void findSupplement(Image debug, DebugSearch search, Lifetime lifetime, List<Check> checks) {
+        SupplementLink link = SupplementLink.of(debug.file());
+        if (link != null) {
+            DebugSearch.Found found = search.supplement(debug.identity().path(), debug.file(), lifetime);
+            String detail = found == null
+                    ? "the debug file also needs " + link.name() + ", which was not found"
+                    : found.path() + " has the id " + link.id();
+            checks.add(new Check(SUPPLEMENT, Result.NOTE, detail));
+        }
+    }
+
+    private static Check check(String subject, boolean passed, String detail) {
+        return new Check(subject, passed ? Result.PASSED : Result.FAILED, detail);
+    }
+
+    private static Outcome outcomeOf(List<Check> checks) {
+        boolean passed = false;
+        boolean wrongCrc = false;
+        for (Check check : checks) {
+            if (check.result() == Result.FAILED && !check.subject().equals(CRC)) {
+                return Outcome.MISMATCH;
+            }
+            passed |= check.result() == Result.PASSED;
+            wrongCrc |= check.result() == Result.FAILED;
+        }
+        if (wrongCrc) {
+            return passed ? Outcome.CHANGED : Outcome.MISMATCH;
+        }
+        return passed ? Outcome.MATCH : Outcome.UNKNOWN;
+    }
+}

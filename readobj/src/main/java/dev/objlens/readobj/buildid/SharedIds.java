@@ -1,0 +1,78 @@
+package dev.objlens.readobj.buildid;
+
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.common.object.Section;
+import dev.objlens.common.util.Parallel;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Finds ids that fail at their one job, because files with different code have them. */
+final class SharedIds {
+    private SharedIds() {}
+
+    static List<Survey.SharedId> among(List<Identity> identities, int threads) {
+        Map<BuildId, List<Identity>> byId = new LinkedHashMap<>();
+        for (Identity identity : identities) {
+            if (identity.id() != null) {
+                byId.computeIfAbsent(identity.id(), _ -> new ArrayList<>()).add(identity);
+            }
+        }
+        List<Survey.SharedId> candidates = new ArrayList<>();
+        for (Map.Entry<BuildId, List<Identity>> group : byId.entrySet()) {
+            if (group.getValue().size() > 1) {
+                candidates.add(new Survey.SharedId(group.getKey(), List.copyOf(group.getValue())));
+            }
+        }
+        boolean[] differs = new boolean[candidates.size()];
+        Parallel.forEach(candidates.size(), threads, () -> index -> {
+            Set<String> digests = new HashSet<>();
+            for (Identity identity : candidates.get(index).files()) {
+                addCodeDigest(identity, digests);
+            }
+            differs[index] = digests.size() > 1;
+        });
+        List<Survey.SharedId> shared = new ArrayList<>();
+        for (int i = 0; i < differs.length; i++) {
+            if (differs[i]) {
+                shared.add(candidates.get(i));
+            }
+        }
+        return List.copyOf(shared);
+    }
+
+    /** Goes by named sections, which stripping leaves alone; a segment may include headers that it rewrites. */
+    private static void addCodeDigest(Identity identity, Set<String> digests) {
+        try (Lifetime lifetime = new Lifetime()) {
+            for (Image image : Image.open(identity.path(), lifetime)) {
+                if (!Objects.equals(image.identity().arch(), identity.arch()) || image.isDebugOnly()) {
+                    continue;
+                }
+                List<MemorySegment> code = new ArrayList<>();
+                for (Section section : image.file().sections()) {
+                    if (section.kind() == Section.Kind.CODE
+                            && section.fileOffset() >= 0
+                            && !section.name().isEmpty()) {
+                        code.add(image.file()
+                                .bytes()
+                                .slice(section.name(), section.fileOffset(), section.size())
+                                .segment());
+                    }
+                }
+                if (!code.isEmpty()) {
+                    digests.add(HexFormat.of().formatHex(Hash.XXH3.of(new Message(code))));
+                }
+            }
+        } catch (InputException e) {
+            // Code that cannot be read is not known to differ.
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.objlens.readobj.buildid;
+
+/** What recomputing an id has shown. */
+public sealed interface Verdict {
+    /** Returns the verdict in a word or three, as the command prints it. */
+    default String label() {
+        return switch (this) {
+            case Verified _ -> "verified";
+            case Modified _ -> "modified";
+            case NotRecomputable _ -> "cannot be recomputed";
+            case NoId _ -> "no id";
+        };
+    }
+
+    /**
+     * The covered bytes hash to the id. That says nothing of who made them.
+     *
+     * @param coverage which bytes those are
+     * @param asExpected false if the caller expected another linker or style than the recipe's
+     */
+    record Verified(String recipe, String coverage, boolean asExpected) implements Verdict {}
+
+    /** No recipe gives the id, and something else shows that the file changed after it was linked. */
+    record Modified(String evidence) implements Verdict {}
+
+    /** No recipe gives the id, which may be so for an untouched file too. */
+    record NotRecomputable(Reason reason, String detail) implements Verdict {}
+
+    /** The file has no build id, UUID or Go build id. */
+    record NoId() implements Verdict {}
+
+    /** Why a miss allows no conclusion. */
+    enum Reason {
+        DEBUG_ONLY("debug-only file"),
+        NO_RECIPE("no recipe"),
+        INPUT_MISSING("input missing"),
+        MISMATCH("mismatch, cause unknown"),
+        UNKNOWN_ORIGIN("unknown origin");
+
+        private final String words;
+
+        Reason(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+}

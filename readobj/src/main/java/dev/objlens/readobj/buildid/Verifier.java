@@ -1,0 +1,84 @@
+package dev.objlens.readobj.buildid;
+
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.elf.ElfFile;
+import dev.objlens.common.macho.MachOFile;
+import dev.objlens.common.util.Parallel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks that files still hash to their ids. Immutable. */
+public final class Verifier {
+    private final int threads;
+    private final Expectation expected;
+
+    private Verifier(int threads, Expectation expected) {
+        this.threads = threads;
+        this.expected = expected;
+    }
+
+    /** Returns a verifier that uses all cores and knows nothing about the link. */
+    public static Verifier standard() {
+        return new Verifier(Parallel.cores(), new Expectation(null, null, null));
+    }
+
+    /** Sets the number of threads, on which no verdict depends. */
+    public Verifier withThreads(int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("threads: " + count);
+        }
+        return new Verifier(count, expected);
+    }
+
+    /** States how the files were linked. With both given, an ELF file that does not match counts as modified. */
+    public Verifier expecting(@Nullable Linker linker, @Nullable Style style) {
+        return new Verifier(threads, new Expectation(linker, style, expected.outputName()));
+    }
+
+    /** States the name under which a Mach-O file was linked, for one that has been renamed since. */
+    public Verifier withOutputName(@Nullable String name) {
+        return new Verifier(threads, new Expectation(expected.linker(), expected.style(), name));
+    }
+
+    /**
+     * Returns the verdict on a file, or one for each slice of a universal file.
+     *
+     * @throws InputException if the file is unreadable or malformed
+     */
+    public List<Verification> verify(Path path) {
+        try (Lifetime lifetime = new Lifetime()) {
+            List<Verification> results = new ArrayList<>();
+            for (Image image : Image.open(path, lifetime)) {
+                results.add(new Verification(image.identity(), judge(image)));
+            }
+            return results;
+        }
+    }
+
+    int threads() {
+        return threads;
+    }
+
+    Verdict judge(Image image) {
+        if (!image.identity().hasAnyId()) {
+            return new Verdict.NoId();
+        }
+        Examination examination = image.file() instanceof ElfFile elf
+                ? new ElfExamination(image, elf, expected)
+                : new MachOExamination(image, (MachOFile) image.file(), expected);
+        String proof = examination.proofOfChange(threads);
+        if (proof != null) {
+            return new Verdict.Modified(proof);
+        }
+        if (image.isDebugOnly()) {
+            return new Verdict.NotRecomputable(Verdict.Reason.DEBUG_ONLY, "the code that was hashed is not in it");
+        }
+        Attempt match = Attempt.firstMatch(examination.attempts(), threads);
+        return match == null
+                ? examination.verdictOnMiss()
+                : new Verdict.Verified(
+                        match.recipe(), match.coverage(), expected.allows(match.linker(), match.styles()));
+    }
+}
