@@ -5,6 +5,7 @@ import dev.objlens.addr2line.program.DamageLog;
 import dev.objlens.addr2line.program.Layout;
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.symbols.SymbolTable;
+import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.debugfile.DebugSearch;
@@ -59,6 +60,16 @@ public final class Symbolizer implements AutoCloseable {
         });
     }
 
+    /**
+     * Opens a binary that is held in memory, such as the vDSO. The bytes must outlive the symbolizer.
+     *
+     * @throws InputException if they are in no known format
+     */
+    public static Symbolizer open(Bytes image, SymbolizerOptions options) {
+        return open(lifetime -> program(
+                Path.of(image.name()), ObjectFile.parse(Bytes.wrap(image.name(), image.segment(), lifetime)), options));
+    }
+
     private static Symbolizer open(Function<Lifetime, Program> opener) {
         Lifetime lifetime = new Lifetime();
         try {
@@ -70,7 +81,13 @@ public final class Symbolizer implements AutoCloseable {
     }
 
     private static Program program(Path path, ObjectFile file, SymbolizerOptions options) {
-        return new BinaryProgram(path, file, options.search, options.prefixes, new DamageLog(options.damageListener));
+        return new BinaryProgram(
+                path,
+                file,
+                options.search,
+                options.prefixes,
+                new DamageLog(options.damageListener),
+                options.symbolsOnly);
     }
 
     /** Returns a new cursor, for one thread. */

@@ -23,7 +23,8 @@ public final class BinaryProgram implements Program {
     private final DebugSource source;
     private volatile @Nullable SymbolTable symbols;
 
-    public BinaryProgram(Path path, ObjectFile file, DebugSearch search, PrefixMap prefixes, DamageLog damage) {
+    public BinaryProgram(
+            Path path, ObjectFile file, DebugSearch search, PrefixMap prefixes, DamageLog damage, boolean symbolsOnly) {
         this.binary = new Found(path, file);
         this.damage = damage;
         this.layout = layoutOf(file, damage);
@@ -31,7 +32,7 @@ public final class BinaryProgram implements Program {
                 ? null
                 : search.debugFile(path, file, file.bytes().lifetime());
         Found holder = debug != null ? debug : binary;
-        this.source = DwarfSource.isIn(holder.file())
+        this.source = !symbolsOnly && DwarfSource.isIn(holder.file())
                 ? new DwarfSource(holder.file(), new DwarfSurroundings(this, binary, holder, search, prefixes, damage))
                 : DebugSource.NONE;
     }
