@@ -24,6 +24,8 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     private @Nullable TableLayout table;
     private int at;
     private int locationCount;
+    private int liveOutsOffset;
+    private int liveOutCount;
 
     StackMapRecord() {}
 
@@ -118,8 +120,8 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
 
     /** Returns the number of registers that are live after a patchpoint. */
     public final int liveOutCount() {
-        TableLayout layout = layout();
-        return layout.data.getChar(layout.liveOutsOffset(at) - 2);
+        layout();
+        return liveOutCount;
     }
 
     public final int liveOutRegister(int liveOut) {
@@ -133,7 +135,16 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     final void moveTo(@Nullable TableLayout newTable, int offset) {
         table = newTable;
         at = offset;
-        locationCount = newTable == null ? 0 : newTable.locationCount(offset);
+        if (newTable != null) {
+            locationCount = newTable.locationCount(offset);
+            liveOutsOffset = TableLayout.liveOutsOffset(offset, locationCount);
+            liveOutCount = newTable.liveOutCount(liveOutsOffset);
+        }
+    }
+
+    /** Returns where the next record lies in the table. */
+    final int end() {
+        return TableLayout.recordEnd(liveOutsOffset, liveOutCount);
     }
 
     /** Returns where the record lies in its table. */
@@ -158,6 +169,6 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     private int liveOutOffset(int liveOut) {
-        return layout().liveOutsOffset(at) + Objects.checkIndex(liveOut, liveOutCount()) * LIVE_OUT_SIZE;
+        return liveOutsOffset + Objects.checkIndex(liveOut, liveOutCount) * LIVE_OUT_SIZE;
     }
 }

@@ -97,7 +97,7 @@ final class TableLayout {
     int recordOffset(int record) {
         int offset = checkpoints[record / CHECKPOINT_STEP];
         for (int skipped = record % CHECKPOINT_STEP; skipped > 0; skipped--) {
-            offset = recordEnd(offset);
+            offset = endOf(offset);
         }
         return offset;
     }
@@ -107,13 +107,16 @@ final class TableLayout {
     }
 
     /** Returns where the first live-out lies; their count is in the two bytes before it. */
-    int liveOutsOffset(int recordOffset) {
-        return aligned(recordOffset + RECORD_HEADER_SIZE + locationCount(recordOffset) * LOCATION_SIZE) + 4;
+    static int liveOutsOffset(int recordOffset, int locationCount) {
+        return aligned(recordOffset + RECORD_HEADER_SIZE + locationCount * LOCATION_SIZE) + 4;
     }
 
-    int recordEnd(int recordOffset) {
-        int liveOuts = liveOutsOffset(recordOffset);
-        return aligned(liveOuts + data.getChar(liveOuts - 2) * LIVE_OUT_SIZE);
+    int liveOutCount(int liveOutsOffset) {
+        return data.getChar(liveOutsOffset - 2);
+    }
+
+    static int recordEnd(int liveOutsOffset, int liveOutCount) {
+        return aligned(liveOutsOffset + liveOutCount * LIVE_OUT_SIZE);
     }
 
     FormatException error(long offset, String cause) {
@@ -187,12 +190,8 @@ final class TableLayout {
     }
 
     private boolean readRecord() {
-        int limit = data.limit();
-        if (size + SMALLEST_RECORD > limit || liveOutsOffset(size) > limit) {
-            return false;
-        }
-        int end = recordEnd(size);
-        if (end > limit) {
+        int end = endOf(size);
+        if (end > data.limit()) {
             return false;
         }
         if (records % CHECKPOINT_STEP == 0) {
@@ -201,6 +200,15 @@ final class TableLayout {
         records++;
         size = end;
         return true;
+    }
+
+    /** Returns where a record ends, or some offset past the data if it is cut short. */
+    private int endOf(int record) {
+        if (record + SMALLEST_RECORD > data.limit()) {
+            return record + SMALLEST_RECORD;
+        }
+        int liveOuts = liveOutsOffset(record, locationCount(record));
+        return liveOuts > data.limit() ? liveOuts : recordEnd(liveOuts, liveOutCount(liveOuts));
     }
 
     private boolean pastEnd(int offset, String what) {

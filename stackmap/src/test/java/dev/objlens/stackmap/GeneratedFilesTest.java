@@ -34,7 +34,7 @@ class GeneratedFilesTest {
                         Fixtures.path("stackmaps/generate"),
                         folder,
                         "--seed=7",
-                        "--records=600",
+                        "--records=2100",
                         "--target=x86_64-elf")
                 .succeeded();
         assertThat(compareAll(folder)).isEqualTo(8);

@@ -78,20 +78,7 @@ public final class ByteSink {
     }
 
     public ByteSink unsignedDecimal(long value) {
-        if (value >>> 31 != 0) {
-            return ascii(Long.toUnsignedString(value));
-        }
-        int rest = (int) value;
-        int digits = 1;
-        for (long bound = 10; bound <= rest; bound *= 10) {
-            digits++;
-        }
-        reserve(digits);
-        for (int at = size + digits - 1; at >= size; at--, rest /= 10) {
-            buffer[at] = (byte) ('0' + rest % 10);
-        }
-        size += digits;
-        return this;
+        return value >= 0 && value < 10 ? put('0' + (int) value) : severalDigits(value);
     }
 
     /** Appends lower-case hex digits, padded with zeros to a least number of them, without a prefix. */
@@ -106,6 +93,23 @@ public final class ByteSink {
     @Override
     public String toString() {
         return new String(buffer, 0, size, UTF_8);
+    }
+
+    /** The loops are not counted ones, which the JIT would unroll at length in every caller. */
+    private ByteSink severalDigits(long value) {
+        long tens = (value >>> 1) / 5;
+        int digits = 1;
+        for (long rest = tens; rest != 0; rest /= 10) {
+            digits++;
+        }
+        reserve(digits);
+        size += digits;
+        int at = size - 1;
+        buffer[at] = (byte) ('0' + (value - tens * 10));
+        for (long rest = tens; rest != 0; rest /= 10) {
+            buffer[--at] = (byte) ('0' + rest % 10);
+        }
+        return this;
     }
 
     private ByteSink hex(long value, int leastDigits, byte[] alphabet) {

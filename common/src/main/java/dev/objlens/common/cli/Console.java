@@ -81,7 +81,7 @@ public final class Console {
     }
 
     /** A name from a binary must not break the line or drive the terminal. */
-    private static String printable(String text) {
+    public static String printable(String text) {
         char[] chars = text.toCharArray();
         for (int i = 0; i < chars.length; i++) {
             chars[i] = Character.isISOControl(chars[i]) ? '?' : chars[i];

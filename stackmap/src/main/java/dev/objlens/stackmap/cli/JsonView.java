@@ -2,7 +2,6 @@ package dev.objlens.stackmap.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.objlens.common.bytes.FormatException;
-import dev.objlens.common.demangle.Demangler;
 import dev.objlens.stackmap.LocationKind;
 import dev.objlens.stackmap.RegisterNames;
 import dev.objlens.stackmap.StackMapFunction;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The elements of a table's "functions" array. Addresses and ids are strings, since many readers round numbers. */
 final class JsonView implements TableWalk.View<IOException> {
+    private final Names names = new Names();
     private final JsonGenerator json;
     private final RegisterNames registers;
     private final @Nullable Statepoint statepoint;
@@ -32,7 +32,7 @@ final class JsonView implements TableWalk.View<IOException> {
         inFunction = true;
         String name = function.name();
         json.writeStartObject();
-        json.writeStringField("name", name == null ? null : Demangler.demangle(name));
+        json.writeStringField("name", name == null ? null : names.demangled(name));
         json.writeStringField("symbol", name);
         writeAddress(function, 0);
         if (function.section() != null) {

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Formats a long run of numbered items in parts, on all cores. */
 final class Parts {
-    /** Makes a part of about 200 KB, which stays in the processor's cache until it is written. */
-    static final int ITEMS = 512;
+    /** Makes a part of under a megabyte: much smaller ones have the threads wait for their turns. */
+    static final int ITEMS = 2048;
 
     /** Formats the items of one part. */
     interface Formatter {

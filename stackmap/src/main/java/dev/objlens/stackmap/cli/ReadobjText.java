@@ -9,16 +9,20 @@ import dev.objlens.stackmap.RecordCursor;
 import dev.objlens.stackmap.StackMapRecord;
 import dev.objlens.stackmap.StackMapTable;
 import dev.objlens.stackmap.StackMaps;
-import java.util.Arrays;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** What {@code llvm-readobj --stackmap} prints after a file's preamble, for every table rather than the first. */
 public final class ReadobjText {
-    private static final byte[][] LABELS = new byte[64][];
-
-    static {
-        Arrays.setAll(LABELS, ReadobjText::label);
-    }
+    private static final byte[] FUNCTION_ADDRESS = ascii("  Function address: ");
+    private static final byte[] STACK_SIZE = ascii(", stack size: ");
+    private static final byte[] RECORD_COUNT = ascii(", callsite record count: ");
+    private static final byte[] RECORD_ID = ascii("  Record ID: ");
+    private static final byte[] INSTRUCTION_OFFSET = ascii(", instruction offset: ");
+    private static final Phrase LOCATION_COUNT = new Phrase("\n    ", " locations:\n");
+    private static final Phrase LOCATION_NUMBER = new Phrase("      #", ": ");
+    private static final Phrase LIVE_OUT_COUNT = new Phrase("    ", " live-outs: [ ");
+    private static final byte[] RECORD_END = ascii("]\n");
 
     private ReadobjText() {}
 
@@ -67,7 +71,7 @@ public final class ReadobjText {
         }
         text.ascii("Num Records: ").decimal(header.recordCount()).put('\n');
         Parts.write(out, table.recordCount(), faults, () -> {
-            LocationTexts locations = new LocationTexts(table.recordCount(), ReadobjText::printLocation);
+            TextCache locations = new TextCache(table.recordCount(), new Spelling());
             return (first, count, part, partFaults) -> {
                 for (RecordCursor record = table.records(first, count); record.next(); ) {
                     printRecord(record, locations, part, partFaults);
@@ -77,45 +81,71 @@ public final class ReadobjText {
     }
 
     private static void printFunction(StackMapTable.StoredFunction function, ByteSink text) {
-        text.ascii("  Function address: ").unsignedDecimal(function.address());
-        text.ascii(", stack size: ").unsignedDecimal(function.stackSize());
-        text.ascii(", callsite record count: ")
-                .unsignedDecimal(function.recordCount())
-                .put('\n');
+        text.put(FUNCTION_ADDRESS).unsignedDecimal(function.address());
+        text.put(STACK_SIZE).unsignedDecimal(function.stackSize());
+        text.put(RECORD_COUNT).unsignedDecimal(function.recordCount()).put('\n');
     }
 
-    private static void printRecord(StackMapRecord record, LocationTexts texts, ByteSink text, Faults faults) {
+    private static void printRecord(StackMapRecord record, TextCache texts, ByteSink text, Faults faults) {
+        text.put(RECORD_ID)
+                .unsignedDecimal(record.id())
+                .put(INSTRUCTION_OFFSET)
+                .unsignedDecimal(record.instructionOffset());
         int locations = record.locationCount();
-        text.ascii("  Record ID: ").unsignedDecimal(record.id());
-        text.ascii(", instruction offset: ").unsignedDecimal(record.instructionOffset());
-        text.ascii("\n    ").unsignedDecimal(locations).ascii(" locations:\n");
+        text.put(LOCATION_COUNT.around(locations));
         for (int i = 0; i < locations; i++) {
-            texts.put(record, i, text.put(i < LABELS.length ? LABELS[i] : label(i)), faults);
+            texts.putLocation(record, i, text.put(LOCATION_NUMBER.around(i + 1)), faults);
         }
         int liveOuts = record.liveOutCount();
-        text.ascii("    ").unsignedDecimal(liveOuts).ascii(" live-outs: [ ");
+        text.put(LIVE_OUT_COUNT.around(liveOuts));
         for (int i = 0; i < liveOuts; i++) {
-            text.ascii("R#").unsignedDecimal(record.liveOutRegister(i));
-            text.ascii(" (").unsignedDecimal(record.liveOutSize(i)).ascii("-bytes) ");
+            texts.putLiveOut(record, i, text);
         }
-        text.ascii("]\n");
+        text.put(RECORD_END);
     }
 
-    private static byte[] label(int location) {
-        return new ByteSink()
-                .ascii("      #")
-                .decimal(location + 1L)
-                .ascii(": ")
-                .toByteArray();
+    private static byte[] ascii(String text) {
+        return text.getBytes(StandardCharsets.US_ASCII);
     }
 
-    private static void printLocation(StackMapRecord record, int location, ByteSink text, Faults faults) {
-        try {
-            printValue(record, location, text);
-        } catch (FormatException e) {
-            faults.add(e);
+    /** Fixed words around a number, made ahead for the small numbers. */
+    private static final class Phrase {
+        private final String before;
+        private final String after;
+        private final byte[][] ready = new byte[64][];
+
+        Phrase(String before, String after) {
+            this.before = before;
+            this.after = after;
+            for (int number = 0; number < ready.length; number++) {
+                ready[number] = ascii(before + number + after);
+            }
         }
-        text.ascii(", size: ").unsignedDecimal(record.size(location)).put('\n');
+
+        byte[] around(int number) {
+            return number < ready.length ? ready[number] : ascii(before + number + after);
+        }
+    }
+
+    private static final class Spelling implements TextCache.Spelling {
+        @Override
+        public void liveOut(int register, int size, ByteSink text) {
+            text.ascii("R#")
+                    .unsignedDecimal(register)
+                    .ascii(" (")
+                    .unsignedDecimal(size)
+                    .ascii("-bytes) ");
+        }
+
+        @Override
+        public void location(StackMapRecord record, int location, ByteSink text, Faults faults) {
+            try {
+                printValue(record, location, text);
+            } catch (FormatException e) {
+                faults.add(e);
+            }
+            text.ascii(", size: ").unsignedDecimal(record.size(location)).put('\n');
+        }
     }
 
     private static void printValue(StackMapRecord record, int location, ByteSink text) {

@@ -2,7 +2,6 @@ package dev.objlens.stackmap.cli;
 
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
-import dev.objlens.common.demangle.Demangler;
 import dev.objlens.stackmap.StackMapFunction;
 import dev.objlens.stackmap.StackMapRecord;
 import java.util.HashSet;
@@ -13,6 +12,7 @@ import joptsimple.OptionSet;
 
 /** The records that the user asked for: those that match one value of each filter that was given. */
 final class Selection {
+    private final Names names = new Names();
     private final Set<String> functions = new HashSet<>();
     private final Set<Long> ids;
     private final Set<Long> addresses;
@@ -39,9 +39,7 @@ final class Selection {
         }
         for (String name : function.names()) {
             // Mach-O tools show the underscore that the reader has taken off.
-            if (functions.contains(name)
-                    || functions.contains("_" + name)
-                    || namesDemangled(Demangler.demangle(name))) {
+            if (functions.contains(name) || functions.contains("_" + name) || namesDemangled(names.demangled(name))) {
                 return true;
             }
         }

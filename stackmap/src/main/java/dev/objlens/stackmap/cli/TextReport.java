@@ -27,7 +27,7 @@ final class TextReport implements Report {
         if (tables.isEmpty() && selection.isEverything()) {
             startTitle(file).ascii("no stack maps\n");
         }
-        RegisterNames registers = new RegisterNames(file.architecture());
+        TextView.Spelling spelling = new TextView.Spelling(new RegisterNames(file.architecture()));
         boolean selected = false;
         for (int i = 0; i < tables.size(); i++) {
             StackMapTable table = tables.get(i);
@@ -36,16 +36,16 @@ final class TextReport implements Report {
             if (selection.isEverything()) {
                 title.run();
                 Parts.write(out, table.recordCount(), faults, () -> {
-                    LocationTexts locations = TextView.locationTexts(table, registers);
+                    TextCache locations = new TextCache(table.recordCount(), spelling);
                     return (first, count, text, partFaults) -> {
-                        TextView view = new TextView(text, registers, locations, statepoints, partFaults);
+                        TextView view = new TextView(text, locations, statepoints, partFaults);
                         TableWalk.walk(table, first, count, selection, view);
                     };
                 });
                 selected = true;
             } else {
-                TextView view = new TextView(
-                        out.sink(), registers, TextView.locationTexts(table, registers), statepoints, faults);
+                TextView view =
+                        new TextView(out.sink(), new TextCache(table.recordCount(), spelling), statepoints, faults);
                 selected |= TableWalk.walk(table, 0, table.recordCount(), selection, new Matches(view, title));
             }
         }

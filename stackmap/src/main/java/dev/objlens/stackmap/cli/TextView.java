@@ -2,41 +2,31 @@ package dev.objlens.stackmap.cli;
 
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.FormatException;
-import dev.objlens.common.demangle.Demangler;
+import dev.objlens.common.cli.Console;
 import dev.objlens.stackmap.LocationKind;
 import dev.objlens.stackmap.RegisterNames;
 import dev.objlens.stackmap.StackMapFunction;
 import dev.objlens.stackmap.StackMapRecord;
-import dev.objlens.stackmap.StackMapTable;
 import dev.objlens.stackmap.Statepoint;
 import org.jspecify.annotations.Nullable;
 
 /** The readable text of functions and records. */
 final class TextView implements TableWalk.View<RuntimeException> {
+    private final Names names = new Names();
     private final ByteSink text;
-    private final RegisterNames registers;
-    private final LocationTexts locations;
+    private final TextCache locations;
     private final @Nullable Statepoint statepoint;
     private final Faults faults;
 
-    TextView(ByteSink text, RegisterNames registers, LocationTexts locations, boolean statepoints, Faults faults) {
+    TextView(ByteSink text, TextCache locations, boolean statepoints, Faults faults) {
         this.text = text;
-        this.registers = registers;
         this.locations = locations;
         this.statepoint = statepoints ? new Statepoint() : null;
         this.faults = faults;
     }
 
-    /** Appends a name from a binary, which must not break the line or drive the terminal. */
     static ByteSink putName(ByteSink text, String name) {
-        int start = text.size();
-        byte[] bytes = text.text(name).array();
-        for (int i = start; i < text.size(); i++) {
-            if ((bytes[i] & 0xff) < ' ' || bytes[i] == 0x7f) {
-                bytes[i] = '?';
-            }
-        }
-        return text;
+        return text.text(Console.printable(name));
     }
 
     @Override
@@ -46,7 +36,7 @@ final class TextView implements TableWalk.View<RuntimeException> {
             return;
         }
         String name = function.name();
-        putName(text.put('\n'), name == null ? "??" : Demangler.demangle(name)).ascii(" at ");
+        putName(text.put('\n'), name == null ? "??" : names.demangled(name)).ascii(" at ");
         if (function.address() == StackMapFunction.UNKNOWN) {
             text.ascii("an address outside this file's code");
         } else {
@@ -81,9 +71,12 @@ final class TextView implements TableWalk.View<RuntimeException> {
                 putLocation(record, i).put('\n');
             }
         }
-        for (int i = 0, count = record.liveOutCount(); i < count; i++) {
-            text.ascii(i == 0 ? "    live-outs: " : ", ").ascii(registers.name(record.liveOutRegister(i)));
-            putSize(text, record.liveOutSize(i)).ascii(i == count - 1 ? "\n" : "");
+        int liveOuts = record.liveOutCount();
+        for (int i = 0; i < liveOuts; i++) {
+            locations.putLiveOut(record, i, text.ascii(i == 0 ? "    live-outs: " : ", "));
+        }
+        if (liveOuts > 0) {
+            text.put('\n');
         }
     }
 
@@ -114,18 +107,25 @@ final class TextView implements TableWalk.View<RuntimeException> {
     }
 
     private ByteSink putLocation(StackMapRecord record, int location) {
-        return locations.put(record, location, text, faults);
+        return locations.putLocation(record, location, text, faults);
     }
 
-    static LocationTexts locationTexts(StackMapTable table, RegisterNames registers) {
-        return new LocationTexts(table.recordCount(), (record, location, text, faults) -> {
+    /** Writes registers by name, and memory operands much as an assembler does. */
+    record Spelling(RegisterNames registers) implements TextCache.Spelling {
+        @Override
+        public void location(StackMapRecord record, int location, ByteSink text, Faults faults) {
             try {
                 spell(record, location, registers, text);
             } catch (FormatException e) {
                 faults.add(e);
                 text.ascii("invalid");
             }
-        });
+        }
+
+        @Override
+        public void liveOut(int register, int size, ByteSink text) {
+            putSize(text.ascii(registers.name(register)), size);
+        }
     }
 
     private static void spell(StackMapRecord record, int location, RegisterNames registers, ByteSink text) {
