@@ -6,6 +6,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +18,8 @@ public final class Training {
     /** Takes the file that lists the runs. */
     public static void main(String[] arguments) throws IOException {
         Path scratch = Files.createDirectories(Path.of(System.getenv("OBJLENS_CACHE")));
-        Console.system().print("training\n");
+        // Naming Main puts it in the cache; one class that is missing there has every start open the jars.
+        Console.system().print("training " + Main.class.getName() + "\n");
         for (String line : Files.readAllLines(Path.of(arguments[0]))) {
             if (!line.isBlank() && !line.startsWith("#")) {
                 run(line, scratch);
@@ -26,6 +28,10 @@ public final class Training {
     }
 
     private static void run(String line, Path scratch) throws IOException {
+        if (line.startsWith("pad ")) {
+            pad(line.replace("$SCRATCH", scratch.toString()).split(" ", 4));
+            return;
+        }
         String[] parts = line.split(" < ", 2);
         List<String> words = List.of(parts[0].split(" +", -1)).stream()
                 .map(word -> word.replace("$SCRATCH", scratch.toString()))
@@ -35,6 +41,14 @@ public final class Training {
             if (new Console(in, out, System.err, System.getenv()).run(new Commands(), words) != 0) {
                 throw new IllegalStateException("ERROR: training run failed: " + line);
             }
+        }
+    }
+
+    /** The cache keeps profiles only of code that got hot, which for hashing takes more bytes than a fixture has. */
+    private static void pad(String[] words) throws IOException {
+        try (RandomAccessFile copy = new RandomAccessFile(words[3], "rw")) {
+            copy.write(Files.readAllBytes(Path.of(words[1])));
+            copy.setLength(Long.parseLong(words[2]) << 20);
         }
     }
 }

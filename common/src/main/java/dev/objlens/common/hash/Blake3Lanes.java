@@ -25,42 +25,56 @@ final class Blake3Lanes {
     private final int[][] state = new int[16][LANES];
     private final int[][] message = new int[16][LANES];
     private final int[] words = new int[LANES * STRIDE];
+    private final MemorySegment window = MemorySegment.ofArray(words);
 
     /** Hashes a power of two of whole chunks, and leaves the chaining values of the two halves in {@code halves}. */
     void hashSubtree(MemorySegment input, long firstChunk, int count, int[] halves) {
-        for (int lane = 0; lane < count; lane++) {
-            MemorySegment.copy(input, WORD, (firstChunk + lane) * CHUNK, words, lane * STRIDE, CHUNK / Integer.BYTES);
-        }
+        load(input, firstChunk, count);
         start(0, 8, count);
         for (int block = 0; block < CHUNK / BLOCK; block++) {
-            for (int word = 0; word < 16; word += 4) {
-                gather(
-                        words,
-                        16 * block + word,
-                        message[word],
-                        message[word + 1],
-                        message[word + 2],
-                        message[word + 3],
-                        count);
-            }
-            number(state[12], (int) firstChunk, count);
-            Arrays.fill(state[13], 0, count, (int) (firstChunk >>> 32));
-            compress(
-                    count, (block == 0 ? Blake3.CHUNK_START : 0) | (block == CHUNK / BLOCK - 1 ? Blake3.CHUNK_END : 0));
+            hashBlock(block, firstChunk, count);
         }
         for (int parents = count / 2; parents > 1; parents /= 2) {
-            for (int word = 0; word < 8; word++) {
-                split(state[word], message[word], message[word + 8], parents);
-            }
-            start(0, 8, parents);
-            Arrays.fill(state[12], 0, parents, 0);
-            Arrays.fill(state[13], 0, parents, 0);
-            compress(parents, Blake3.PARENT);
+            hashParents(parents);
         }
         for (int word = 0; word < 8; word++) {
             halves[word] = state[word][0];
             halves[word + 8] = state[word][1];
         }
+    }
+
+    private void load(MemorySegment input, long firstChunk, int count) {
+        for (int lane = 0; lane < count; lane++) {
+            long target = (long) lane * STRIDE * Integer.BYTES;
+            MemorySegment.copy(
+                    input,
+                    WORD,
+                    (firstChunk + lane) * CHUNK,
+                    window,
+                    ValueLayout.JAVA_INT,
+                    target,
+                    CHUNK / Integer.BYTES);
+        }
+    }
+
+    private void hashBlock(int block, long firstChunk, int count) {
+        int[][] m = message;
+        for (int word = 0; word < 16; word += 4) {
+            gather(words, 16 * block + word, m[word], m[word + 1], m[word + 2], m[word + 3], count);
+        }
+        number(state[12], (int) firstChunk, count);
+        Arrays.fill(state[13], 0, count, (int) (firstChunk >>> 32));
+        compress(count, (block == 0 ? Blake3.CHUNK_START : 0) | (block == CHUNK / BLOCK - 1 ? Blake3.CHUNK_END : 0));
+    }
+
+    private void hashParents(int count) {
+        for (int word = 0; word < 8; word++) {
+            split(state[word], message[word], message[word + 8], count);
+        }
+        start(0, 8, count);
+        Arrays.fill(state[12], 0, count, 0);
+        Arrays.fill(state[13], 0, count, 0);
+        compress(count, Blake3.PARENT);
     }
 
     private void start(int firstRow, int rows, int count) {

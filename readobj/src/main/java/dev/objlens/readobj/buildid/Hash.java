@@ -26,6 +26,8 @@ enum Hash {
         byte[] hash(List<MemorySegment> parts);
     }
 
+    private static final long RELEASE_STEP = 1 << 20;
+
     private final int length;
 
     Hash(int length) {
@@ -51,6 +53,13 @@ enum Hash {
         };
     }
 
+    /** Unmaps hashed pages, which keeps the process small and shares that work among the threads. */
+    private static void release(MemorySegment hashed) {
+        if (hashed.isMapped() && hashed.byteSize() >= RELEASE_STEP) {
+            hashed.unload();
+        }
+    }
+
     /** The libraries are fastest on arrays, so the bytes pass through one that stays in the first-level cache. */
     private abstract static class StreamingHasher implements Hasher {
         private final byte[] buffer = new byte[16 << 10];
@@ -62,13 +71,20 @@ enum Hash {
         @Override
         public byte[] hash(List<MemorySegment> parts) {
             for (MemorySegment part : parts) {
-                for (long at = 0; at < part.byteSize(); at += buffer.length) {
-                    int length = (int) Math.min(buffer.length, part.byteSize() - at);
-                    MemorySegment.copy(part, JAVA_BYTE, at, buffer, 0, length);
-                    update(buffer, length);
+                for (long at = 0; at < part.byteSize(); at += RELEASE_STEP) {
+                    feed(part.asSlice(at, Math.min(RELEASE_STEP, part.byteSize() - at)));
                 }
             }
             return finish();
+        }
+
+        private void feed(MemorySegment step) {
+            for (long at = 0; at < step.byteSize(); at += buffer.length) {
+                int length = (int) Math.min(buffer.length, step.byteSize() - at);
+                MemorySegment.copy(step, JAVA_BYTE, at, buffer, 0, length);
+                update(buffer, length);
+            }
+            release(step);
         }
     }
 
@@ -123,7 +139,9 @@ enum Hash {
         @Override
         public byte[] hash(List<MemorySegment> parts) {
             if (parts.size() == 1) {
-                return blake3.hash(parts.getFirst());
+                byte[] digest = blake3.hash(parts.getFirst());
+                release(parts.getFirst());
+                return digest;
             }
             MemorySegment joined = MemorySegment.ofArray(new byte[Math.toIntExact(new Message(parts).size())]);
             long at = 0;

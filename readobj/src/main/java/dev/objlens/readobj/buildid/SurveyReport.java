@@ -101,14 +101,15 @@ final class SurveyReport {
     }
 
     private static String explanation(Verdict verdict) {
-        return switch (verdict) {
-            case Verdict.Verified verified ->
-                " (" + verified.recipe() + (verified.asExpected() ? "" : ", not the expected linker or style")
-                        + "; covers " + verified.coverage() + ")";
-            case Verdict.Modified modified -> " (" + modified.evidence() + ")";
-            case Verdict.NotRecomputable miss -> " (" + miss.reason() + ": " + miss.detail() + ")";
-            case Verdict.NoId _ -> "";
-        };
+        // A pattern switch would spin a class at each start.
+        if (verdict instanceof Verdict.Verified verified) {
+            String surprise = verified.asExpected() ? "" : ", not the expected linker or style";
+            return " (" + verified.recipe() + surprise + "; covers " + verified.coverage() + ")";
+        }
+        if (verdict instanceof Verdict.NotRecomputable miss) {
+            return " (" + miss.reason() + ": " + miss.detail() + ")";
+        }
+        return verdict instanceof Verdict.Modified modified ? " (" + modified.evidence() + ")" : "";
     }
 
     private static void identityFields(Identity identity, JsonGenerator json) throws IOException {

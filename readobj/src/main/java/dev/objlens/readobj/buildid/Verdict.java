@@ -3,14 +3,7 @@ package dev.objlens.readobj.buildid;
 /** What recomputing an id has shown. */
 public sealed interface Verdict {
     /** Returns the verdict in a word or three, as the command prints it. */
-    default String label() {
-        return switch (this) {
-            case Verified _ -> "verified";
-            case Modified _ -> "modified";
-            case NotRecomputable _ -> "cannot be recomputed";
-            case NoId _ -> "no id";
-        };
-    }
+    String label();
 
     /**
      * The covered bytes hash to the id. That says nothing of who made them.
@@ -18,16 +11,36 @@ public sealed interface Verdict {
      * @param coverage which bytes those are
      * @param asExpected false if the caller expected another linker or style than the recipe's
      */
-    record Verified(String recipe, String coverage, boolean asExpected) implements Verdict {}
+    record Verified(String recipe, String coverage, boolean asExpected) implements Verdict {
+        @Override
+        public String label() {
+            return "verified";
+        }
+    }
 
     /** No recipe gives the id, and something else shows that the file changed after it was linked. */
-    record Modified(String evidence) implements Verdict {}
+    record Modified(String evidence) implements Verdict {
+        @Override
+        public String label() {
+            return "modified";
+        }
+    }
 
     /** No recipe gives the id, which may be so for an untouched file too. */
-    record NotRecomputable(Reason reason, String detail) implements Verdict {}
+    record NotRecomputable(Reason reason, String detail) implements Verdict {
+        @Override
+        public String label() {
+            return "cannot be recomputed";
+        }
+    }
 
     /** The file has no build id, UUID or Go build id. */
-    record NoId() implements Verdict {}
+    record NoId() implements Verdict {
+        @Override
+        public String label() {
+            return "no id";
+        }
+    }
 
     /** Why a miss allows no conclusion. */
     enum Reason {
