@@ -44,6 +44,13 @@ public final class ByteSink {
         return this;
     }
 
+    public ByteSink put(char first, char second) {
+        reserve(2);
+        buffer[size++] = (byte) first;
+        buffer[size++] = (byte) second;
+        return this;
+    }
+
     public ByteSink put(byte[] source) {
         return put(source, 0, source.length);
     }

@@ -72,11 +72,6 @@ public final class LineBatches {
         return end > starts[line] && text[end - 1] == '\r' ? end - 1 : end;
     }
 
-    /** Returns where a line ends, after its LF if it has one. */
-    public int endWithBreak(int line) {
-        return Math.min(starts[line + 1], filled);
-    }
-
     private void read() throws IOException {
         if (filled == text.length) {
             if (filled - starts[count] > LINE_LIMIT) {

@@ -1,10 +1,8 @@
 package dev.objlens.common.demangle;
 
-/** A position in a mangled name. Looking past the end yields 0, which no grammar rule accepts. */
+/** A position in a mangled name. Looking at the end yields 0, which no grammar rule accepts. */
 final class Cursor {
-    private static final int LOOKAHEAD = 4;
-
-    /** A copy of the name, padded with zeros so that looking ahead needs no test. */
+    /** A copy of the name, ended by a zero so that looking ahead needs no test. */
     byte[] text = new byte[512];
 
     int position;
@@ -12,13 +10,12 @@ final class Cursor {
     private int depth;
 
     void load(byte[] name, int offset, int length) {
-        if (text.length < length + LOOKAHEAD) {
-            text = new byte[2 * length + LOOKAHEAD];
+        if (text.length <= length) {
+            text = new byte[2 * length];
         }
         System.arraycopy(name, offset, text, 0, length);
-        for (int i = 0; i < LOOKAHEAD; i++) {
-            text[length + i] = 0;
-        }
+        // Rules look further ahead only after a byte that is not 0.
+        text[length] = 0;
         end = length;
         restart(0);
     }

@@ -100,8 +100,10 @@ final class ItaniumParser {
     }
 
     private boolean atEndOfEncoding() {
-        int c = in.peek();
-        return c == 0 || c == 'E' || c == '.' || c == '_' || c == '@' || c == 'Q';
+        return switch (in.text[in.position]) {
+            case 0, 'E', '.', '_', '@', 'Q' -> true;
+            default -> false;
+        };
     }
 
     private Node function(Node name, int qualifiers) {

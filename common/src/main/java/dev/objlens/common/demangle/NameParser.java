@@ -42,7 +42,7 @@ final class NameParser {
      *     its template arguments
      */
     Node name(boolean ofEncoding) {
-        int c = in.peek();
+        int c = in.text[in.position];
         if (c == 'N') {
             return nested(ofEncoding);
         }
@@ -69,38 +69,46 @@ final class NameParser {
 
     /** {@code N [<CV-qualifiers>] [<ref-qualifier>] <prefix> <unqualified-name> E}. */
     private Node nested(boolean ofEncoding) {
-        in.position++;
-        int bits = Cursor.isDigit(in.peek()) ? 0 : memberQualifiers();
+        byte[] text = in.text;
+        int bits = text[++in.position] <= '9' ? 0 : memberQualifiers();
         Node name = Node.NONE;
         while (true) {
-            int c = in.peek();
-            if (c == 'I' && name.isPresent()) {
+            int c = text[in.position];
+            if (c <= '9') {
+                name = member(name, identifier());
+            } else if (c == 'I' && name.kind != Kind.NONE) {
                 name = parser.templates.instantiate(name, ofEncoding);
             } else if (c == 'S') {
                 Node known = in.take('S', 't') ? STD : substitution();
-                if (known.kind == Kind.MODULE) {
-                    name = unqualified(name, known);
-                } else {
+                if (known.kind != Kind.MODULE) {
                     name = first(name, known);
                     continue;
                 }
-            } else if (c == 'T') {
-                name = first(name, parser.templates.parameter());
-            } else if (c == 'D' && (in.peek(1) == 't' || in.peek(1) == 'T')) {
-                name = first(name, parser.types.decltype());
+                name = unqualified(name, known);
             } else if (c == 'M' && name.isPresent()) {
                 // Ends the name of a variable whose initializer holds a lambda.
                 in.position++;
                 continue;
             } else {
-                name = unqualified(name, Node.NONE);
+                name = otherComponent(name, c);
             }
-            if (in.take('E')) {
+            if (text[in.position] == 'E') {
+                in.position++;
                 qualifiers = bits;
                 return name;
             }
             tree.remember(name);
         }
+    }
+
+    private Node otherComponent(Node prefix, int letter) {
+        if (letter == 'T') {
+            return first(prefix, parser.templates.parameter());
+        }
+        if (letter == 'D' && (in.peek(1) == 't' || in.peek(1) == 'T')) {
+            return first(prefix, parser.types.decltype());
+        }
+        return unqualified(prefix, Node.NONE);
     }
 
     private static Node first(Node prefix, Node component) {
@@ -173,12 +181,12 @@ final class NameParser {
 
     /** {@code <unqualified-name>}, as a member of {@code scope} if there is one. */
     Node unqualified(Node scope, Node knownModule) {
-        Node name = knownModule.kind == Kind.NONE && Cursor.isDigit(in.peek())
-                ? identifier()
-                : decoratedName(scope, knownModule);
-        if (in.peek() == 'B') {
-            name = abiTags(name);
-        }
+        boolean plain = knownModule.kind == Kind.NONE && in.text[in.position] <= '9';
+        return member(scope, plain ? identifier() : decoratedName(scope, knownModule));
+    }
+
+    private Node member(Node scope, Node untagged) {
+        Node name = in.text[in.position] == 'B' ? abiTags(untagged) : untagged;
         return scope.kind == Kind.NONE ? name : tree.make(Kind.NESTED, scope, name);
     }
 
@@ -214,11 +222,12 @@ final class NameParser {
     /** {@code <length> <identifier>}. */
     Node identifier() {
         int length = in.number();
-        if (length == 0) {
+        int start = in.position;
+        if (length == 0 || length > in.end - start) {
             throw Refusal.INSTANCE;
         }
-        int start = in.skip(length);
-        Node name = length >= 10 && in.text[start + 1] == 'G' && isAnonymousNamespace(start)
+        in.position += length;
+        Node name = in.text[start + 1] == 'G' && length >= 10 && isAnonymousNamespace(start)
                 ? tree.make(Kind.WORD, Node.NONE, "(anonymous namespace)", Node.NONE)
                 : tree.source(start, length);
         lastIdentifier = name;
@@ -321,23 +330,20 @@ final class NameParser {
 
     /** {@code S [<seq-id>] _}, or an abbreviation other than {@code St}. */
     Node substitution() {
-        in.position++;
-        return Cursor.isLower(in.peek()) ? abbreviation() : tree.substitution(sequenceNumber());
+        return in.text[++in.position] >= 'a' ? abbreviation() : tree.substitution(sequenceNumber());
     }
 
     /** {@code _} is 0, and a base-36 number before it counts from 1. */
     int sequenceNumber() {
-        if (in.take('_')) {
-            return 0;
-        }
+        int start = in.position;
         int value = 0;
-        for (int c = in.next(); c != '_'; c = in.next()) {
-            if (value > Limits.NAME_BYTES || !(Cursor.isDigit(c) || Cursor.isUpper(c))) {
+        for (int c = in.text[in.position++]; c != '_'; c = in.text[in.position++]) {
+            if (value > Limits.NAME_BYTES || c < '0' || (c > '9' && (c < 'A' || c > 'Z'))) {
                 throw Refusal.INSTANCE;
             }
             value = value * 36 + (c <= '9' ? c - '0' : c - 'A' + 10);
         }
-        return value + 1;
+        return in.position == start + 1 ? 0 : value + 1;
     }
 
     private Node abbreviation() {

@@ -99,8 +99,7 @@ abstract class Printer {
         int start = out.size();
         if (node.kind == Kind.NESTED) {
             print(node.a);
-            out.put(':');
-            out.put(':');
+            out.put(':', ':');
             print(node.b);
         } else {
             template(node);
@@ -161,8 +160,7 @@ abstract class Printer {
 
     final void separator() {
         step();
-        out.put(',');
-        out.put(' ');
+        out.put(',', ' ');
     }
 
     final int lastByte() {

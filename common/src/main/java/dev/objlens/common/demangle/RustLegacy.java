@@ -20,10 +20,10 @@ final class RustLegacy {
         byte[] text = in.text;
         int at = PREFIX_LENGTH;
         int last = at;
-        while (text[at] > '0' && text[at] <= '9') {
+        while (text[at] <= '9' && text[at] > '0') {
             last = at;
             int length = 0;
-            while (Cursor.isDigit(text[at]) && length <= in.end) {
+            while (text[at] <= '9' && text[at] >= '0' && length <= in.end) {
                 length = length * 10 + text[at++] - '0';
             }
             if (length >= in.end - at) {
@@ -54,8 +54,7 @@ final class RustLegacy {
         in.position = PREFIX_LENGTH;
         while (in.position < suffix - 1 - HASH_LENGTH) {
             if (in.position > PREFIX_LENGTH) {
-                out.put(':');
-                out.put(':');
+                out.put(':', ':');
             }
             int start = in.skip(in.number());
             part(in.text, start, in.position, out);
@@ -79,8 +78,7 @@ final class RustLegacy {
                 plain = at;
             } else if (c == '.' && at + 1 < end && text[at + 1] == '.') {
                 out.put(text, plain, at - plain);
-                out.put(':');
-                out.put(':');
+                out.put(':', ':');
                 at += 2;
                 plain = at;
             } else {

@@ -97,8 +97,7 @@ final class RustV0 {
         boolean named = in.peek() != '0';
         if (Cursor.isLower(namespace)) {
             if (named) {
-                out.put(':');
-                out.put(':');
+                out.put(':', ':');
             }
             identifier();
             return;
@@ -141,7 +140,7 @@ final class RustV0 {
         hidden = true;
         path(false);
         hidden = wasHidden;
-        steps += (out.size() - size) >> 4;
+        steps += out.size() - size;
         out.truncate(size);
     }
 
@@ -384,6 +383,9 @@ final class RustV0 {
         boolean punycode = in.take('u');
         int length = identifierLength();
         int start = in.skip(length);
+        if (hidden) {
+            return;
+        }
         if (punycode) {
             Punycode.decode(in.text, start, start + length, out);
         } else {

@@ -57,13 +57,13 @@ final class TemplateParser {
 
     Node argumentsUntilEnd() {
         int mark = tree.beginList();
-        while (!in.take('E')) {
-            if (in.take('Q')) {
-                constraint();
-            } else {
-                tree.add(argument());
-            }
+        for (int c = in.text[in.position]; c != 'E' && c != 'Q'; c = in.text[in.position]) {
+            tree.add(argument());
         }
+        if (in.take('Q')) {
+            constraint();
+        }
+        in.expect('E');
         return tree.endList(mark);
     }
 

@@ -50,7 +50,7 @@ final class TypeParser {
 
     /** {@code <type>}. All but built-in types and substitutions become candidates for substitution. */
     Node type() {
-        int c = in.peek();
+        int c = in.text[in.position];
         if (c >= 'a' && c <= 'z' && BUILT_IN[c - 'a'].kind != Kind.NONE) {
             in.position++;
             return BUILT_IN[c - 'a'];
@@ -176,7 +176,6 @@ final class TypeParser {
         Node returned = type();
         int bits = qualifiers;
         int mark = tree.beginList();
-        in.take('v');
         while (!in.take('E')) {
             int c = in.peek();
             if ((c == 'R' || c == 'O') && in.peek(1) == 'E') {
@@ -186,7 +185,11 @@ final class TypeParser {
                 tree.add(type());
             }
         }
-        Node function = tree.make(Kind.FUNCTION, returned, tree.endList(mark), exceptions);
+        Node parameters = tree.endList(mark);
+        if (parameters.y == 1 && tree.item(parameters, 0).equals(BUILT_IN['v' - 'a'])) {
+            parameters.y = 0;
+        }
+        Node function = tree.make(Kind.FUNCTION, returned, parameters, exceptions);
         function.x = bits;
         return function;
     }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.cli.Command;
 import dev.objlens.common.cli.Console;
-import dev.objlens.common.cli.LineBatches;
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.Output;
 import dev.objlens.common.cli.UsageException;
@@ -42,7 +41,7 @@ public final class DemangleCommand implements Command {
             """;
 
     private static final List<String> FORMATS = List.of("auto", "gnu", "gnu-v3", "rust");
-    private static final int LINES_PER_PART = 512;
+    private static final int BYTES_PER_PART = 64 << 10;
 
     @Override
     public int run(List<String> arguments, Console console) {
@@ -138,24 +137,24 @@ public final class DemangleCommand implements Command {
 
     private static void filterInput(Settings settings, Console console) {
         Output out = console.out();
-        LineBatches lines = new LineBatches(console);
+        TextBlocks blocks = new TextBlocks(console.in());
         TextFilter filter = settings.newFilter();
-        while (lines.next()) {
-            int parts = Math.ceilDiv(lines.count(), LINES_PER_PART);
+        while (blocks.next()) {
+            int parts = Math.ceilDiv(blocks.length(), BYTES_PER_PART);
             if (parts == 1) {
-                filterPart(filter, lines, 0, out.sink());
+                filterPart(filter, blocks, 0, out.sink());
+                out.flush();
             } else {
                 out.writeInParallel(parts, () -> {
                     TextFilter own = settings.newFilter();
-                    return (part, sink) -> filterPart(own, lines, part, sink);
+                    return (part, sink) -> filterPart(own, blocks, part, sink);
                 });
             }
         }
     }
 
-    private static void filterPart(TextFilter filter, LineBatches lines, int part, ByteSink out) {
-        int first = part * LINES_PER_PART;
-        int last = Math.min(first + LINES_PER_PART, lines.count()) - 1;
-        filter.filter(lines.text(), lines.start(first), lines.endWithBreak(last), out);
+    private static void filterPart(TextFilter filter, TextBlocks blocks, int part, ByteSink out) {
+        int start = part * BYTES_PER_PART;
+        filter.filter(blocks.text(), blocks.cutNear(start), blocks.cutNear(start + BYTES_PER_PART), out);
     }
 }

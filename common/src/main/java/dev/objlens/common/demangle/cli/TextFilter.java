@@ -28,6 +28,10 @@ final class TextFilter {
         this.underscore = underscore;
     }
 
+    static boolean isInSymbol(byte c) {
+        return IN_SYMBOL[c & 0xff];
+    }
+
     void filter(byte[] text, int start, int end, ByteSink out) {
         int at = start;
         while (at < end) {

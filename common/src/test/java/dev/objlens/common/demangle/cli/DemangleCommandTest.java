@@ -53,11 +53,18 @@ class DemangleCommandTest {
 
     @Test
     void keepsTheOrderOfALargeInput() {
-        String input =
-                IntStream.range(10_000, 30_000).mapToObj("_Z6f%dv\n"::formatted).collect(joining());
+        String input = IntStream.range(100_000, 400_000)
+                .mapToObj("_Z7f%dv\n"::formatted)
+                .collect(joining());
         String expected =
-                IntStream.range(10_000, 30_000).mapToObj("f%d()\n"::formatted).collect(joining());
+                IntStream.range(100_000, 400_000).mapToObj("f%d()\n"::formatted).collect(joining());
         assertThat(demangle(input).succeeded()).isEqualTo(expected);
+    }
+
+    @Test
+    void copiesAWordOfAnyLength() {
+        String word = "x".repeat(5_000_000);
+        assertThat(demangle("_Z1fv " + word + " _Z1gv").succeeded()).isEqualTo("f() " + word + " g()");
     }
 
     @Test
