@@ -80,10 +80,21 @@ assemble() (
         "$JAVA_HOME/bin/jar" --create --file objlens.jar --manifest manifest
 )
 
+# Makes one start-up cache for each tuning, from the runs of its commands.
 train() (
-    cd "$root" && OBJLENS_JAVA_OPTS= && export DEBUGINFOD_URLS= OBJLENS_CACHE="$build/scratch" &&
-        (run_java -XX:AOTCacheOutput="$build/objlens.aot" dev.objlens.dist.Training dist/src/main/training.txt) &&
-        rm -rf "$build/scratch"
+    cd "$root" && OBJLENS_JAVA_OPTS= && export DEBUGINFOD_URLS= OBJLENS_CACHE="$build/scratch" || exit
+    grep '^[^#]' dist/src/main/training.txt | while read -r command arguments; do
+        choose_tuning "$command"
+        echo "$command $arguments" >>"$build/$tuning.runs"
+    done
+    for runs in "$build"/*.runs; do
+        read -r command arguments <"$runs"
+        (
+            choose_tuning "$command"
+            run_java -XX:AOTCacheOutput="$build/$tuning.aot" dev.objlens.dist.Training "$runs"
+        ) || exit
+    done
+    rm -rf "$build/scratch"
 )
 
 build_if_stale() {

@@ -11,10 +11,27 @@ load_current_build() {
         -cnewer "$build/started" -print 2>&1)" ]
 }
 
-# Replaces this shell with the JVM. The start-up cache is valid only for the options it was trained with.
+# Sets $tuning, which names the start-up cache of a command, and $tuning_options. See docs/architecture.md.
+choose_tuning() {
+    case $1 in
+    addr2line | symbolizer | demangle | index)
+        tuning=lookup
+        tuning_options="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=4000 -XX:-AOTReplayTraining -Xmn16m -XX:MaxTenuringThreshold=0
+            -XX:PretenureSizeThreshold=512k -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
+        export GLIBC_TUNABLES="glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}"
+        ;;
+    *)
+        tuning=general
+        tuning_options=
+        ;;
+    esac
+}
+
+# Replaces this shell with the JVM. A start-up cache is valid only for the options it was trained with.
 run_java() {
     # In the C locale the JVM cannot open a file whose name is not ASCII.
     export LC_ALL=C.UTF-8 LANGUAGE=
     exec "$java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -XX:+UseSerialGC \
-        --enable-native-access=ALL-UNNAMED ${OBJLENS_JAVA_OPTS:-} -cp "$build/objlens.jar" "$@"
+        -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 --enable-native-access=ALL-UNNAMED \
+        $tuning_options ${OBJLENS_JAVA_OPTS:-} -cp "$build/objlens.jar" "$@"
 }

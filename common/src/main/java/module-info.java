@@ -7,6 +7,7 @@ module dev.objlens.common {
     requires transitive com.fasterxml.jackson.core;
     requires transitive jopt.simple;
     requires com.github.luben.zstd_jni;
+    requires jlibdeflate;
     requires org.tukaani.xz;
 
     exports dev.objlens.common.archive;

@@ -180,7 +180,10 @@ public final class FrameCursor {
     private boolean moveInto(Section within, long offset) {
         section = within;
         address = within.address() + offset;
-        CodeTable found = within.kind() == Section.Kind.CODE ? source.tableAt(address) : null;
+        CodeTable found = null;
+        if (within.kind() == Section.Kind.CODE) {
+            found = table != null && table.covers(address) ? table : source.tableAt(address);
+        }
         table = found;
         symbol = SymbolTable.NONE;
         scope = 0;

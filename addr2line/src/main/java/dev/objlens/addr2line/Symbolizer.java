@@ -2,7 +2,6 @@ package dev.objlens.addr2line;
 
 import dev.objlens.addr2line.program.BinaryProgram;
 import dev.objlens.addr2line.program.DamageLog;
-import dev.objlens.addr2line.program.Layout;
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.common.bytes.Bytes;
@@ -17,6 +16,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers for the addresses of one binary, from its debug data and symbols. Threads may share it. */
@@ -101,27 +102,27 @@ public final class Symbolizer implements AutoCloseable {
 
     /** Returns the answers in the order of the addresses, having decoded what they need on all cores. */
     public List<Lookup> lookup(long[] addresses) {
-        prepare(addresses, addresses.length);
-        FrameCursor cursor = cursor();
-        List<Lookup> answers = new ArrayList<>(addresses.length);
-        for (long address : addresses) {
-            answers.add(cursor.lookup(address));
-        }
-        return answers;
+        Lookup[] answers = new Lookup[addresses.length];
+        forEach(addresses, addresses.length, () -> {
+            FrameCursor cursor = cursor();
+            return index -> answers[index] = cursor.lookup(addresses[index]);
+        });
+        return List.of(answers);
     }
 
     /** Decodes, on all cores, what the first {@code count} addresses need, so that a cursor finds them at once. */
     public void prepare(long[] addresses, int count) {
-        Layout layout = program.layout();
-        long[] inCode = new long[count];
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            Section section = layout.sectionOfStated(addresses[i]);
-            if (section != null && section.kind() == Section.Kind.CODE) {
-                inCode[kept++] = addresses[i] - section.statedAddress() + section.address();
-            }
-        }
-        program.source().prepare(inCode, kept);
+        forEach(addresses, count, () -> _ -> {});
+    }
+
+    /**
+     * Passes each index below {@code count} to an action, on all cores, as soon as what its address needs is decoded.
+     * Neighbouring addresses come together, which makes this the fastest way through a batch.
+     *
+     * @param newAction makes an action for one thread, typically with a cursor of its own
+     */
+    public void forEach(long[] addresses, int count, Supplier<? extends IntConsumer> newAction) {
+        AddressBatch.visit(program, addresses, count, newAction);
     }
 
     /** Returns the symbols with a name, mangled or demangled, one for each address, the most visible first. */

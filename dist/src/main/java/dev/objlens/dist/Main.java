@@ -9,6 +9,10 @@ public final class Main {
 
     public static void main(String[] arguments) {
         // Unlike exit, halt does not start the logging framework; all output is flushed by now.
-        Runtime.getRuntime().halt(Console.system().run(new Commands(), List.of(arguments)));
+        Runtime.getRuntime().halt(run(List.of(arguments)));
+    }
+
+    static int run(List<String> arguments) {
+        return Console.system().run(new Commands(), arguments);
     }
 }

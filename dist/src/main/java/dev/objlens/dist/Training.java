@@ -18,12 +18,10 @@ public final class Training {
     /** Takes the file that lists the runs. */
     public static void main(String[] arguments) throws IOException {
         Path scratch = Files.createDirectories(Path.of(System.getenv("OBJLENS_CACHE")));
-        // Naming Main puts it in the cache; one class that is missing there has every start open the jars.
-        Console.system().print("training " + Main.class.getName() + "\n");
+        // Running Main puts it in the cache; one class that is missing there has every start open the jars.
+        Main.run(List.of("--version"));
         for (String line : Files.readAllLines(Path.of(arguments[0]))) {
-            if (!line.isBlank() && !line.startsWith("#")) {
-                run(line, scratch);
-            }
+            run(line.strip(), scratch);
         }
     }
 

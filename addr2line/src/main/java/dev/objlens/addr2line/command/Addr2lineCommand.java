@@ -91,14 +91,14 @@ public final class Addr2lineCommand implements Command {
                 byte[] text = operand.getBytes(UTF_8);
                 requests.add(text, 0, text.length);
             }
-            batches.answer(requests.prepare());
+            requests.answerWith(batches);
             return;
         }
         for (LineBatches lines = new LineBatches(console); lines.next(); requests.clear()) {
             for (int line = 0; line < lines.count(); line++) {
                 requests.add(lines.text(), lines.start(line), lines.end(line));
             }
-            batches.answer(requests.prepare());
+            requests.answerWith(batches);
         }
     }
 

@@ -17,6 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One batch of addr2line's input lines, parsed: addresses, {@code symbol+offset}, and lines that are neither. */
 final class AddressRequests {
+    private static final byte[] HEX_VALUES = new byte[256];
+
+    static {
+        Arrays.fill(HEX_VALUES, (byte) -1);
+        for (byte value = 0; value < 16; value++) {
+            HEX_VALUES["0123456789abcdef".charAt(value)] = value;
+            HEX_VALUES["0123456789ABCDEF".charAt(value)] = value;
+        }
+    }
+
     private final Symbolizer symbolizer;
     private final @Nullable Section base;
     private final long slide;
@@ -67,12 +77,8 @@ final class AddressRequests {
         }
     }
 
-    /** Has the symbolizer decode what the batch needs, and returns its size. */
-    int prepare() {
-        if (count > 2) {
-            symbolizer.prepare(addresses, count);
-        }
-        return count;
+    void answerWith(Batches batches) {
+        batches.answer(symbolizer, addresses, count);
     }
 
     /** Returns the address as {@code -a} prints it. */
@@ -93,7 +99,7 @@ final class AddressRequests {
         int first = prefixed ? start + 2 : start;
         int at = first;
         long value = 0;
-        for (int digit; at < end && (digit = Character.digit(text[at], 16)) >= 0; at++) {
+        for (int digit; at < end && (digit = HEX_VALUES[text[at] & 0xff]) >= 0; at++) {
             if (value >>> 60 != 0) {
                 return false;
             }

@@ -1,12 +1,18 @@
 package dev.objlens.addr2line.command;
 
+import dev.objlens.addr2line.Symbolizer;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.cli.Output;
+import java.util.Arrays;
 import java.util.function.Supplier;
 
 /** Writes the answers to a batch of requests in their order, formatting a large batch on all cores. */
 final class Batches {
     private static final int PART = 256;
+    /** As many as a client sends at once when it waits for each answer. */
+    private static final int FEW = 4;
+
+    private static final int HELD_ANSWERS = 1 << 17;
 
     /** Formats answers, on one thread. */
     interface Formatter {
@@ -21,6 +27,23 @@ final class Batches {
         this.out = out;
         this.newFormatter = newFormatter;
         this.own = newFormatter.get();
+    }
+
+    /** Answers requests for the addresses of one file. Each is formatted while its tables and names are in the cache. */
+    void answer(Symbolizer symbolizer, long[] addresses, int requests) {
+        if (requests <= FEW) {
+            answer(requests);
+            return;
+        }
+        for (int first = 0; first < requests; first += HELD_ANSWERS) {
+            int count = Math.min(HELD_ANSWERS, requests - first);
+            HeldAnswers answers = new HeldAnswers(first, count);
+            symbolizer.forEach(
+                    Arrays.copyOfRange(addresses, first, first + count),
+                    count,
+                    () -> answers.collector(newFormatter.get()));
+            answers.writeTo(out);
+        }
     }
 
     void answer(int requests) {

@@ -31,22 +31,47 @@ final class Abbreviations {
     /** Where the abbreviation with each number starts in the code, or 0. */
     int[] heads = new int[128];
 
+    /**
+     * For each number, how to pass an entry that holds no code without reading it: one more than its size if it has no
+     * children, the complement of where its sibling is stated if they cannot hold inlined calls, and otherwise 0.
+     */
+    int[] hops = new int[128];
+
+    boolean hasSiblings;
+
     private int size = 1;
 
     Abbreviations(ByteReader in, Encoding encoding) {
+        byte[] formSizes = Form.sizes(encoding);
         for (long number; in.hasRemaining() && (number = in.uleb()) != 0; ) {
             if (number < 0 || number >= NUMBER_LIMIT) {
                 throw in.error("an abbreviation's number is over the limit of " + NUMBER_LIMIT);
             }
             if (number >= heads.length) {
                 heads = Arrays.copyOf(heads, (int) number * 2);
+                hops = Arrays.copyOf(hops, heads.length);
             }
-            heads[(int) number] = size;
-            compile(in, encoding);
+            int head = size;
+            compile(in, formSizes, encoding.offsetSize());
+            heads[(int) number] = head;
+            hops[(int) number] = hop(head);
         }
+        code = Arrays.copyOf(code, size);
     }
 
-    private void compile(ByteReader in, Encoding encoding) {
+    private int hop(int head) {
+        int slots = code[head + SLOTS];
+        hasSiblings |= (slots & 1 << Slot.SIBLING) != 0;
+        if ((slots & Slot.CODE) != 0) {
+            return 0;
+        }
+        if ((code[head + TAG_AND_CHILDREN] & 1) == 0) {
+            return code[head + FIXED_SIZE] + 1;
+        }
+        return Tag.holdsNoCalls(code[head + TAG_AND_CHILDREN] >>> 1) ? ~code[head + SIBLING_AT] : 0;
+    }
+
+    private void compile(ByteReader in, byte[] formSizes, int offsetSize) {
         int head = size;
         size += HEAD;
         int tagAndChildren = (int) in.uleb() << 1 | (in.u8() & 1);
@@ -58,14 +83,14 @@ final class Abbreviations {
             if (size + HEAD >= code.length) {
                 code = Arrays.copyOf(code, code.length * 2);
             }
-            int attribute = (int) in.uleb();
+            long attribute = in.uleb();
             long storedForm = in.uleb();
             if (attribute == 0 && storedForm == 0) {
                 break;
             }
             int slot = Slot.of(attribute);
-            int form = Form.standard(storedForm, encoding.offsetSize());
-            int formSize = Form.size(form, encoding);
+            int form = Form.standard(storedForm, offsetSize);
+            int formSize = formSizes[form];
             int constant = form == Form.DW_FORM_implicit_const ? (int) in.sleb() : 0;
             if (slot == Slot.SIBLING && form == Form.DW_FORM_ref4) {
                 siblingAt = fixedSize;

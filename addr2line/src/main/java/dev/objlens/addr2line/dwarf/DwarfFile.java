@@ -1,6 +1,7 @@
 package dev.objlens.addr2line.dwarf;
 
 import dev.objlens.addr2line.names.Name;
+import dev.objlens.addr2line.table.LongCache;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.object.ObjectFile;
@@ -21,7 +22,7 @@ final class DwarfFile {
     private final @Nullable Bytes[] sections = new Bytes[SECTION_COUNT];
     private final Map<Long, Unit> units = new ConcurrentHashMap<>();
     private final Map<Long, Abbreviations> abbreviations = new ConcurrentHashMap<>();
-    private final Map<Long, Name> strings = new ConcurrentHashMap<>();
+    private final LongCache<Name> strings = new LongCache<>();
 
     private final Object walkLock = new Object();
     private long[] unitOffsets = new long[16];
@@ -114,7 +115,7 @@ final class DwarfFile {
 
     /** Returns one object for each string, so that a name that many units share is demangled once. */
     Name string(DwarfSection section, long offset) {
-        Long key = section == DwarfSection.STR ? offset : ~offset;
+        long key = section == DwarfSection.STR ? offset : ~offset;
         Name name = strings.get(key);
         if (name == null) {
             name = Name.read(section(section).reader(offset));

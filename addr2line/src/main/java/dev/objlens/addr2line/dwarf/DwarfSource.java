@@ -1,16 +1,18 @@
 package dev.objlens.addr2line.dwarf;
 
 import dev.objlens.addr2line.dwarf.UnitMap.Claim;
+import dev.objlens.addr2line.dwarf.UnitMap.Share;
 import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.Ranges;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.util.Parallel;
-import dev.objlens.common.util.UnsignedKeys;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The DWARF of one file as code tables. */
@@ -36,6 +38,9 @@ public final class DwarfSource implements DebugSource {
     @Override
     public @Nullable CodeTable tableAt(long address) {
         Claim claim = claimAt(address);
+        if (claim != null && !claim.isOpened()) {
+            inflateAhead(claim.unitOffset());
+        }
         UnitCode code = claim == null ? null : claim.code(splitUnits);
         if (code == null) {
             return null;
@@ -51,58 +56,45 @@ public final class DwarfSource implements DebugSource {
     }
 
     @Override
-    public void prepare(long[] addresses, int count) {
-        long[] rest = new long[count];
-        int restCount = prepare(listed, addresses, count, rest);
-        if (restCount > 0) {
-            prepare(unlisted(), rest, restCount, new long[restCount]);
+    public void visit(long[] sorted, Supplier<RunVisitor> newVisitor) {
+        Ranges all = new Ranges();
+        all.add(0, sorted.length, 0);
+        Ranges rest = visit(listed, sorted, all, newVisitor);
+        if (rest.size() > 0) {
+            rest = visit(unlisted(), sorted, rest, newVisitor);
+        }
+        if (rest.size() > 0) {
+            RunVisitor visitor = newVisitor.get();
+            for (int i = 0; i < rest.size(); i++) {
+                visitor.visit((int) rest.start(i), (int) rest.end(i));
+            }
         }
     }
 
-    /** Builds the tables for the addresses that a map has, unit by unit in the file's order; the others go to {@code rest}. */
-    private int prepare(UnitMap map, long[] addresses, int count, long[] rest) {
-        long[] unitOffsets = new long[count];
-        long[] found = new long[count];
-        int foundCount = 0;
-        int restCount = 0;
-        for (int i = 0; i < count; i++) {
-            Claim claim = map.claimAt(addresses[i]);
-            if (claim == null) {
-                rest[restCount++] = addresses[i];
-            } else {
-                unitOffsets[foundCount] = claim.unitOffset();
-                found[foundCount++] = addresses[i];
+    /** Visits, unit by unit in the file's order, those of some runs of indexes that a map has, and returns the others. */
+    private Ranges visit(UnitMap map, long[] sorted, Ranges wanted, Supplier<RunVisitor> newVisitor) {
+        Ranges rest = new Ranges();
+        List<Share> shares = map.share(sorted, wanted, rest);
+        if (!shares.isEmpty()) {
+            inflateAhead(shares.getLast().claim().unitOffset());
+            Parallel.forEach(shares.size(), Parallel.cores(), () -> {
+                UnitDecoder decoder = takeDecoder();
+                RunVisitor visitor = newVisitor.get();
+                return index -> visit(shares.get(index), sorted, decoder, visitor);
+            });
+        }
+        return rest;
+    }
+
+    private void visit(Share share, long[] sorted, UnitDecoder decoder, RunVisitor visitor) {
+        UnitCode code = share.claim().code(splitUnits);
+        Ranges runs = share.runs();
+        for (int i = 0; i < runs.size(); i++) {
+            if (code != null) {
+                code.build(sorted, (int) runs.start(i), (int) runs.end(i), decoder);
             }
+            visitor.visit((int) runs.start(i), (int) runs.end(i));
         }
-        if (foundCount == 0) {
-            return restCount;
-        }
-        int[] order = UnsignedKeys.order(unitOffsets, foundCount);
-        long[] grouped = new long[foundCount];
-        int[] groupStarts = new int[foundCount + 1];
-        int groups = 0;
-        Claim previous = null;
-        for (int i = 0; i < foundCount; i++) {
-            grouped[i] = found[order[i]];
-            Claim claim = map.claimAt(grouped[i]);
-            if (claim != previous) {
-                groupStarts[groups++] = i;
-                previous = claim;
-            }
-        }
-        groupStarts[groups] = foundCount;
-        inflateAhead(unitOffsets[order[foundCount - 1]]);
-        Parallel.forEach(groups, Parallel.cores(), () -> {
-            UnitDecoder decoder = takeDecoder();
-            return group -> {
-                Claim claim = map.claimAt(grouped[groupStarts[group]]);
-                UnitCode code = claim == null ? null : claim.code(splitUnits);
-                if (code != null) {
-                    code.build(grouped, groupStarts[group], groupStarts[group + 1], decoder);
-                }
-            };
-        });
-        return restCount;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.objlens.addr2line.dwarf;
 
 import dev.objlens.addr2line.names.Name;
 import dev.objlens.common.bytes.ByteReader;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,16 +17,20 @@ final class EntryReader {
     private final ByteReader in;
     private final int[] code;
     private final int[] heads;
+    private final int[] hops;
     private final long[] values = new long[Slot.COUNT];
     private final byte[] forms = new byte[Slot.COUNT];
+    private final boolean littleEndian;
     private long offset;
     private int head;
 
     EntryReader(Unit unit, Abbreviations abbreviations, long offset) {
         this.unit = unit;
         this.in = unit.file().info().reader(offset).limit(unit.end());
+        this.littleEndian = in.bytes().order() == ByteOrder.LITTLE_ENDIAN;
         this.code = abbreviations.code;
         this.heads = abbreviations.heads;
+        this.hops = abbreviations.hops;
     }
 
     Unit unit() {
@@ -58,6 +63,51 @@ final class EntryReader {
         return true;
     }
 
+    /**
+     * Passes, as a shortcut, some or all of the next entries that start before {@code stop} and hold no code. Most of a
+     * unit is passed here, so it reads the window directly and leaves whatever is unusual to {@link #next}.
+     *
+     * @param jumps whether to pass types and declarations that have children
+     * @return whether the unit has more entries
+     */
+    boolean hopOverPlainEntries(long stop, boolean jumps) {
+        byte[] window = in.window();
+        int[] table = hops;
+        int at = in.windowIndex();
+        long windowStart = in.position() - at;
+        int filled = in.windowEnd();
+        int last = (int) Math.max(0, Math.min(filled - 2, stop - windowStart));
+        int lastSibling = jumps && littleEndian ? filled - 4 : -1;
+        int unitStart = (int) (unit.offset() - windowStart);
+        while (at < last) {
+            int number = window[at];
+            int next = at + 1;
+            if (number < 0) {
+                number = (number & 0x7f) | window[next++] << 7;
+            }
+            int hop = number >= 0 && number < table.length ? table[number] : 0;
+            if (hop > 0) {
+                at = next + hop - 1;
+                continue;
+            }
+            int field = next + ~hop;
+            if (hop == 0 || field > lastSibling) {
+                break;
+            }
+            int sibling = unitStart
+                    + ((window[field] & 0xff)
+                            | (window[field + 1] & 0xff) << 8
+                            | (window[field + 2] & 0xff) << 16
+                            | window[field + 3] << 24);
+            if (sibling <= field) {
+                break;
+            }
+            at = sibling;
+        }
+        in.seek(windowStart + at);
+        return in.hasRemaining();
+    }
+
     /** Moves to the entry at an offset and reads its attributes. */
     EntryReader readAt(long entry) {
         in.seek(entry);
@@ -86,14 +136,16 @@ final class EntryReader {
     }
 
     boolean hasCode() {
-        return (code[head + Abbreviations.SLOTS] & (1 << Slot.HIGH_PC | 1 << Slot.RANGES)) != 0;
+        return (code[head + Abbreviations.SLOTS] & Slot.CODE) != 0;
     }
 
     void readAttributes() {
         int[] steps = code;
         for (int at = head + Abbreviations.HEAD; ; ) {
             int step = steps[at++];
-            in.skip(step >>> Abbreviations.SKIP_SHIFT);
+            if (step >>> Abbreviations.SKIP_SHIFT != 0) {
+                in.skip(step >>> Abbreviations.SKIP_SHIFT);
+            }
             int form = step & 0xff;
             if (form == 0) {
                 return;

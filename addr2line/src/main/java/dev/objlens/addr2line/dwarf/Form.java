@@ -59,9 +59,10 @@ final class Form {
 
     /** Returns the standard form for a stored code: the vendors' forms are forerunners of standard ones. */
     static int standard(long code, int offsetSize) {
-        if (code > 0 && code <= DW_FORM_addrx4) {
-            return (int) code;
-        }
+        return code > 0 && code <= DW_FORM_addrx4 ? (int) code : ofVendor(code, offsetSize);
+    }
+
+    private static int ofVendor(long code, int offsetSize) {
         return switch ((int) Math.min(code, Integer.MAX_VALUE)) {
             case 0x1f01 -> DW_FORM_addrx; // DW_FORM_GNU_addr_index
             case 0x1f02 -> DW_FORM_strx; // DW_FORM_GNU_str_index
@@ -70,6 +71,15 @@ final class Form {
             case 0x2001 -> LLVM_ADDRX_OFFSET; // DW_FORM_LLVM_addrx_offset
             default -> UNKNOWN;
         };
+    }
+
+    /** Returns the sizes of all forms. */
+    static byte[] sizes(Encoding encoding) {
+        byte[] sizes = new byte[UNKNOWN + 1];
+        for (int form = 0; form < sizes.length; form++) {
+            sizes[form] = (byte) size(form, encoding);
+        }
+        return sizes;
     }
 
     static int size(int form, Encoding encoding) {

@@ -44,7 +44,8 @@ final class InlineTree {
         int root = table.addScope(-1, 0, CodeTableBuilder.NO_FILE, 0, 0, 0, function << 1);
         scopeRanges.add(0, end - start, root);
         int open = 0;
-        for (int depth = entry.readAt(function).hasChildren() ? 1 : 0; depth > 0 && entry.hasRemaining(); ) {
+        for (int depth = entry.readAt(function).hasChildren() ? 1 : 0;
+                depth > 0 && entry.hopOverPlainEntries(Long.MAX_VALUE, true); ) {
             if (!entry.next()) {
                 depth--;
                 if (open > 0 && calls[open - 1].depth == depth) {
@@ -62,20 +63,13 @@ final class InlineTree {
                 }
             } else if (!entry.hasChildren()) {
                 entry.skipAttributes();
-            } else if (holdsNoCalls(tag)) {
+            } else if (Tag.holdsNoCalls(tag)) {
                 entry.skipSubtree();
             } else {
                 entry.skipAttributes();
                 depth++;
             }
         }
-    }
-
-    private static boolean holdsNoCalls(int tag) {
-        return tag == Tag.DW_TAG_call_site
-                || tag == Tag.DW_TAG_GNU_call_site
-                || tag == Tag.DW_TAG_subprogram
-                || Tag.isClass(tag);
     }
 
     private void readCall(EntryReader entry, int index, int depth, long start, long end) {

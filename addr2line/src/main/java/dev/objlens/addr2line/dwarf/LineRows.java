@@ -24,6 +24,8 @@ final class LineRows {
     private static final int DW_LNE_set_discriminator = 4;
 
     private static final int STRIDE = 4;
+    private static final int PADDING = 8;
+    private static final int PROGRAM_LIMIT = 1 << 30;
 
     private final Ranges sequences = new Ranges();
     private int[] firstRows = new int[64];
@@ -35,6 +37,12 @@ final class LineRows {
     private final int[] advances = new int[256];
 
     private int advancesFor = -1;
+
+    /** A copy of the program, followed by zeros so that only whole instructions need a check of their bounds. */
+    private byte[] program = new byte[0];
+
+    private int programSize;
+    private int position;
 
     static boolean hasProgram(Unit unit) {
         if (unit.linesOffset() == Unit.NO_LINES) {
@@ -55,11 +63,10 @@ final class LineRows {
         try {
             LineHeader header = new LineHeader(unit);
             prepareAdvances(header);
-            header.in.seek(header.programOffset);
-            while (header.in.hasRemaining()) {
+            load(header);
+            while (position < programSize) {
                 int first = count;
-                long end = decodeSequence(header, header.in);
-                endSequence(first, end, context);
+                endSequence(first, decodeSequence(header), context);
             }
         } catch (InputException e) {
             context.damaged(e);
@@ -124,73 +131,125 @@ final class LineRows {
         }
     }
 
+    private void load(LineHeader header) {
+        ByteReader in = header.in;
+        in.seek(header.programOffset);
+        if (in.remaining() > PROGRAM_LIMIT) {
+            throw in.error("a line program is over the limit of 1 GiB");
+        }
+        position = 0;
+        programSize = (int) in.remaining();
+        if (program.length < programSize + PADDING) {
+            program = new byte[programSize + programSize / 2 + PADDING];
+        }
+        in.bytes().copyTo(header.programOffset, program, 0, programSize);
+        Arrays.fill(program, programSize, programSize + PADDING, (byte) 0);
+    }
+
     /** Runs the program to the end of a sequence, and returns its end address, or 0 if the program ends first. */
-    private long decodeSequence(LineHeader header, ByteReader in) {
+    private long decodeSequence(LineHeader header) {
+        byte[] code = program;
+        int[] special = advances;
         int opcodeBase = header.opcodeBase;
         long unit = header.instructionLength;
-        int replaceable = count + 1;
+        int at = position;
+        int end = programSize;
+        int opening = count;
+        int row = opening - 1;
+        long rowAddress = 0;
         long address = 0;
         int file = 1;
         int line = 1;
         int column = 0;
         int discriminator = 0;
-        while (in.hasRemaining()) {
-            int opcode = in.u8();
+        while (at < end) {
+            int opcode = code[at++] & 0xff;
             if (opcode >= opcodeBase) {
-                int advance = advances[opcode];
-                address += unit * (advance >>> 16);
-                line += (short) advance;
+                address += unit * (special[opcode] >>> 16);
+                line += (short) special[opcode];
+            } else if (opcode == DW_LNS_negate_stmt) {
+                continue;
+            } else if (opcode == DW_LNS_const_add_pc) {
+                address += unit * (special[255] >>> 16);
+                continue;
+            } else if (opcode > DW_LNS_set_column) {
+                address += rareInstruction(header, opcode, at);
+                at = position;
+                continue;
             } else if (opcode != DW_LNS_copy) {
-                switch (opcode) {
-                    case 0 -> {
-                        long length = in.uleb();
-                        long next = in.position() + length;
-                        int extended = length == 0 ? 0 : in.u8();
-                        if (extended == DW_LNE_set_discriminator) {
-                            discriminator = (int) in.uleb();
-                        } else if (extended == DW_LNE_set_address) {
-                            address = in.unsigned(Math.clamp(length - 1, 0, 8));
-                        }
-                        in.skip(next - in.position());
-                        if (extended == DW_LNE_end_sequence) {
-                            return address;
-                        }
+                // One number follows each of the rest: an operand, or the length of an extended instruction.
+                long operand = code[at++];
+                int bits = 7;
+                if (operand < 0) {
+                    operand &= 0x7f;
+                    for (int next = -1; next < 0; bits += 7) {
+                        next = code[at++];
+                        operand |= bits < Long.SIZE ? (long) (next & 0x7f) << bits : 0;
                     }
-                    case DW_LNS_advance_pc -> address += unit * in.uleb();
-                    case DW_LNS_advance_line -> line += (int) in.sleb();
-                    case DW_LNS_set_file -> file = (int) in.uleb();
-                    case DW_LNS_set_column -> column = (int) in.uleb();
-                    case DW_LNS_negate_stmt -> {}
-                    case DW_LNS_const_add_pc -> address += unit * (advances[255] >>> 16);
-                    case DW_LNS_fixed_advance_pc -> address += in.u16();
-                    default -> skipOperands(in, header.operandCounts[opcode - 1] & 0xff);
+                }
+                if (opcode == DW_LNS_set_column) {
+                    column = (int) operand;
+                } else if (opcode == DW_LNS_advance_line) {
+                    line += (int) (bits < Long.SIZE ? operand << -bits >> -bits : operand);
+                } else if (opcode == DW_LNS_set_file) {
+                    file = (int) operand;
+                } else if (opcode == DW_LNS_advance_pc) {
+                    address += unit * operand;
+                } else if (operand == 2 && code[at] == DW_LNE_set_discriminator) {
+                    discriminator = code[at + 1];
+                    at += 2;
+                } else {
+                    ByteReader in = readerAt(header, at);
+                    in.skip(operand);
+                    int extended = operand == 0 ? 0 : code[at];
+                    if (extended == DW_LNE_end_sequence) {
+                        position = at + (int) operand;
+                        count = row + 1;
+                        return address;
+                    } else if (extended == DW_LNE_set_address) {
+                        address = readerAt(header, at + 1).unsigned((int) Math.min(operand - 1, 8));
+                    } else if (extended == DW_LNE_set_discriminator) {
+                        discriminator = (int) readerAt(header, at + 1).uleb();
+                    }
+                    at += (int) operand;
                 }
                 continue;
             }
-            int row = count > replaceable && addresses[count - 1] == address ? count - 1 : count;
-            store(row, address, file, line, column, discriminator);
+            if ((address != rowAddress || row <= opening) && ++row == addresses.length) {
+                grow();
+            }
+            rowAddress = address;
+            addresses[row] = address;
+            int[] to = positions;
+            to[row * STRIDE] = file;
+            to[row * STRIDE + 1] = line;
+            to[row * STRIDE + 2] = column;
+            to[row * STRIDE + 3] = discriminator;
             discriminator = 0;
         }
+        position = end;
         return 0;
     }
 
-    private static void skipOperands(ByteReader in, int operands) {
-        for (int i = 0; i < operands; i++) {
+    /** Returns how far the instruction advances the address, and leaves the position after it. */
+    private int rareInstruction(LineHeader header, int opcode, int at) {
+        int operands = header.operandCounts[opcode - 1] & 0xff;
+        position = at;
+        if (operands == 0) {
+            return 0;
+        }
+        ByteReader in = readerAt(header, at);
+        int advance = opcode == DW_LNS_fixed_advance_pc ? in.u16() : 0;
+        for (int i = 0; opcode != DW_LNS_fixed_advance_pc && i < operands; i++) {
             in.uleb();
         }
+        position = (int) (in.position() - header.programOffset);
+        return advance;
     }
 
-    private void store(int row, long address, int file, int line, int column, int discriminator) {
-        if (row == addresses.length) {
-            grow();
-        }
-        addresses[row] = address;
-        int[] to = positions;
-        to[row * STRIDE] = file;
-        to[row * STRIDE + 1] = line;
-        to[row * STRIDE + 2] = column;
-        to[row * STRIDE + 3] = discriminator;
-        count = row + 1;
+    private static ByteReader readerAt(LineHeader header, int at) {
+        header.in.seek(header.programOffset + at);
+        return header.in;
     }
 
     private void grow() {

@@ -28,9 +28,24 @@ final class Slot {
     static final int DWO_ID = 23;
     static final int COUNT = 24;
 
+    /** The slots, as bits, that give an entry addresses. */
+    static final int CODE = 1 << HIGH_PC | 1 << RANGES;
+
+    private static final byte[] STANDARD = new byte[0x80];
+
+    static {
+        for (int attribute = 0; attribute < STANDARD.length; attribute++) {
+            STANDARD[attribute] = (byte) ofStandard(attribute);
+        }
+    }
+
     private Slot() {}
 
-    static int of(int attribute) {
+    static int of(long attribute) {
+        return attribute >>> 7 == 0 ? STANDARD[(int) attribute] : ofVendor((int) attribute);
+    }
+
+    private static int ofStandard(int attribute) {
         return switch (attribute) {
             case 0x01 -> SIBLING; // DW_AT_sibling
             case 0x03 -> NAME; // DW_AT_name
@@ -52,7 +67,7 @@ final class Slot {
             case 0x73 -> ADDR_BASE; // DW_AT_addr_base
             case 0x74 -> RNGLISTS_BASE; // DW_AT_rnglists_base
             case 0x76 -> DWO_NAME; // DW_AT_dwo_name
-            default -> attribute < 0x2000 ? IGNORED : ofVendor(attribute);
+            default -> IGNORED;
         };
     }
 

@@ -89,6 +89,11 @@ final class Unit {
         return encoding;
     }
 
+    /** Tells whether any entry says where its children end, as GCC's do. */
+    boolean hasSiblings() {
+        return abbreviations.hasSiblings;
+    }
+
     long dwoId() {
         return dwoId;
     }

@@ -3,14 +3,13 @@ package dev.objlens.addr2line.dwarf;
 import dev.objlens.addr2line.names.SourceFile;
 import dev.objlens.addr2line.table.Catalog;
 import dev.objlens.addr2line.table.Function;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.objlens.addr2line.table.LongCache;
 import org.jspecify.annotations.Nullable;
 
 /** The functions and files to which the tables of one unit refer. A function's key is a reference to its entry. */
 final class UnitCatalog implements Catalog {
     private final Unit unit;
-    private final Map<Long, Function> functions = new ConcurrentHashMap<>();
+    private final LongCache<Function> functions = new LongCache<>();
 
     UnitCatalog(Unit unit) {
         this.unit = unit;
@@ -18,11 +17,10 @@ final class UnitCatalog implements Catalog {
 
     @Override
     public Function function(long key) {
-        Long boxed = key;
-        Function function = functions.get(boxed);
+        Function function = functions.get(key);
         if (function == null) {
             function = DwarfFunction.read(unit, key);
-            functions.put(boxed, function);
+            functions.put(key, function);
         }
         return function;
     }

@@ -73,10 +73,13 @@ final class UnitCode {
         return inGaps == null ? null : inGaps.builtTableAt(address);
     }
 
-    /** Builds the tables for some of this unit's addresses. */
+    /** Builds the tables for some of this unit's addresses, which are sorted. */
     synchronized void build(long[] addresses, int from, int to, UnitDecoder decoder) {
+        int stretch = RangeMap.NONE;
         for (int i = from; i < to; i++) {
-            int stretch = stretches.indexOf(addresses[i]);
+            if (stretch == RangeMap.NONE || !UnsignedKeys.below(addresses[i], stretches.end(stretch))) {
+                stretch = stretches.indexOf(addresses[i]);
+            }
             if (isSearchedGap(stretch)) {
                 gaps().build(addresses, i, i + 1, decoder);
             } else if (tables[stretch] == null) {

@@ -5,6 +5,7 @@ import dev.objlens.addr2line.table.Ranges;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.UnsignedKeys;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +34,10 @@ final class UnitMap {
             return unitOffset;
         }
 
+        boolean isOpened() {
+            return code != null || damaged;
+        }
+
         /** Returns null if the unit cannot be read, which is reported once. */
         @Nullable
         UnitCode code(SplitUnits splitUnits) {
@@ -52,6 +57,9 @@ final class UnitMap {
             return code;
         }
     }
+
+    /** The runs of indexes into a batch of addresses that fall to one unit. */
+    record Share(Claim claim, Ranges runs) {}
 
     private UnitMap(List<Claim> claims, Ranges claimed) {
         this.claims = claims;
@@ -158,6 +166,36 @@ final class UnitMap {
             return lines.sequences();
         }
         return own;
+    }
+
+    /** Shares out runs of sorted addresses among the units, in the order of the file. Those of no unit go to {@code rest}. */
+    List<Share> share(long[] sorted, Ranges runs, Ranges rest) {
+        @Nullable Share[] byClaim = new Share[claims.size()];
+        for (int run = 0; run < runs.size(); run++) {
+            for (int from = (int) runs.start(run), to; from < runs.end(run); from = to) {
+                int range = ranges.firstEndingAfter(sorted[from]);
+                boolean inside = range < ranges.size() && !UnsignedKeys.below(sorted[from], ranges.start(range));
+                long last = inside ? ranges.end(range) - 1 : range < ranges.size() ? ranges.start(range) - 1 : -1;
+                to = UnsignedKeys.floor(sorted, (int) runs.end(run), last) + 1;
+                (inside ? shareOf(ranges.value(range), byClaim).runs() : rest).add(from, to, 0);
+            }
+        }
+        List<Share> shares = new ArrayList<>();
+        for (Share share : byClaim) {
+            if (share != null) {
+                shares.add(share);
+            }
+        }
+        return shares;
+    }
+
+    private Share shareOf(int claim, @Nullable Share[] byClaim) {
+        Share share = byClaim[claim];
+        if (share == null) {
+            share = new Share(claims.get(claim), new Ranges(2));
+            byClaim[claim] = share;
+        }
+        return share;
     }
 
     /** Returns the claims that have addresses, in the order of the file. */

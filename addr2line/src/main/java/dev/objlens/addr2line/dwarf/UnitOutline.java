@@ -10,7 +10,7 @@ import java.util.Arrays;
  * found with a short walk. A quick pass jumps over types and function bodies, where few functions are defined.
  */
 final class UnitOutline {
-    private static final int LANDMARK_SPACING = 1024;
+    private static final int LANDMARK_SPACING = 2048;
     private static final int NESTING_LIMIT = 1024;
 
     private final Unit unit;
@@ -20,11 +20,12 @@ final class UnitOutline {
     private long[] landmarks = new long[16];
     private int[] landmarkParents = new int[16];
     private int landmarkCount;
-    private boolean jumped;
+    private final boolean mayLackFunctions;
 
     /** Damage is reported, and leaves what was found before it. */
     UnitOutline(Unit unit, boolean thorough) {
         this.unit = unit;
+        this.mayLackFunctions = !thorough && unit.hasSiblings();
         try {
             scan(unit.root(), thorough);
         } catch (InputException e) {
@@ -44,7 +45,7 @@ final class UnitOutline {
 
     /** Tells whether a thorough pass could find more functions. */
     boolean mayLackFunctions() {
-        return jumped;
+        return mayLackFunctions;
     }
 
     private void scan(EntryReader entry, boolean thorough) {
@@ -52,7 +53,8 @@ final class UnitOutline {
         int namespace = -1;
         int depthInNamespace = 0;
         long nextLandmark = 0;
-        while (entry.hasRemaining()) {
+        // Hopping stops where a landmark is due, or else at the end of the reader's window.
+        while (entry.hopOverPlainEntries(depthInNamespace == 0 ? nextLandmark : Long.MAX_VALUE, !thorough)) {
             if (!entry.next()) {
                 if (depthInNamespace > 0) {
                     depthInNamespace--;
@@ -76,7 +78,7 @@ final class UnitOutline {
             } else {
                 entered = entry.skipOrEnter();
             }
-            jumped |= entered != entry.hasChildren();
+
             if (opensNamespace) {
                 namespace = landmarkCount - 1;
             } else if (entered) {

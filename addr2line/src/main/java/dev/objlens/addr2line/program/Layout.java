@@ -5,6 +5,7 @@ import dev.objlens.addr2line.table.Ranges;
 import dev.objlens.common.object.BuildId;
 import dev.objlens.common.object.Section;
 import dev.objlens.common.object.Segment;
+import dev.objlens.common.util.UnsignedKeys;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,11 @@ public final class Layout {
 
     private final RangeMap byAddress;
     private final RangeMap byStatedAddress;
+
+    // The largest run of linked code, in which nearly every address lies.
+    private @Nullable Section main;
+    private long mainStart;
+    private long mainSize;
 
     public Layout(
             List<Section> sections,
@@ -49,6 +55,17 @@ public final class Layout {
         loaded = ranked.toArray(new Section[0]);
         byAddress = RangeMap.of(placed);
         byStatedAddress = RangeMap.of(stated);
+        for (int i = 0; i < byStatedAddress.size(); i++) {
+            Section section = loaded[byStatedAddress.value(i)];
+            long size = byStatedAddress.end(i) - byStatedAddress.start(i);
+            if (section.kind() == Section.Kind.CODE
+                    && section.address() == section.statedAddress()
+                    && size > mainSize) {
+                main = section;
+                mainStart = byStatedAddress.start(i);
+                mainSize = size;
+            }
+        }
     }
 
     public List<Section> sections() {
@@ -73,13 +90,16 @@ public final class Layout {
 
     /** Returns the section at an address as symbols and debug data give it. */
     public @Nullable Section sectionAt(long address) {
-        int index = byAddress.valueAt(address);
-        return index == RangeMap.NONE ? null : loaded[index];
+        return UnsignedKeys.below(address - mainStart, mainSize) ? main : find(byAddress, address);
     }
 
     /** Returns the section at an address as users give it, which differs only in a file that is not yet linked. */
     public @Nullable Section sectionOfStated(long address) {
-        int index = byStatedAddress.valueAt(address);
+        return UnsignedKeys.below(address - mainStart, mainSize) ? main : find(byStatedAddress, address);
+    }
+
+    private @Nullable Section find(RangeMap map, long address) {
+        int index = map.valueAt(address);
         return index == RangeMap.NONE ? null : loaded[index];
     }
 }

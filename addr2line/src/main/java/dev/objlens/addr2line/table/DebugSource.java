@@ -1,6 +1,8 @@
 package dev.objlens.addr2line.table;
 
+import dev.objlens.common.util.Parallel;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Debug data of any kind, as tables that do not overlap. Threads share it. It reports damage and carries on. */
@@ -19,8 +21,22 @@ public interface DebugSource {
     @Nullable
     CodeTable tableAt(long address);
 
-    /** Decodes, on all cores, what {@link #tableAt} will need for these link addresses. */
-    default void prepare(long[] addresses, int count) {}
+    /** Receives the indexes from {@code from} to before {@code to}. */
+    interface RunVisitor {
+        void visit(int from, int to);
+    }
+
+    /**
+     * Passes the indexes of sorted link addresses to visitors, one for each thread, in the order that decodes best and
+     * on all cores. When an index arrives, {@link #tableAt} has what it needs.
+     */
+    default void visit(long[] sorted, Supplier<RunVisitor> newVisitor) {
+        int run = 256;
+        Parallel.forEach(Math.ceilDiv(sorted.length, run), Parallel.cores(), () -> {
+            RunVisitor visitor = newVisitor.get();
+            return part -> visitor.visit(part * run, Math.min(sorted.length, (part + 1) * run));
+        });
+    }
 
     /** Passes every table to an action, in no order and from several threads at once. */
     void forEachTable(Consumer<CodeTable> action);

@@ -78,11 +78,35 @@ public final class ByteReader {
         skip(Math.min(-position() & (alignment - 1), remaining()));
     }
 
+    /** Small enough for the JVM's first compiler to inline. */
     public int u8() {
-        if (index >= filled) {
-            fill(1);
+        int at = index;
+        if (at >= filled) {
+            return fillAndTake();
         }
+        index = at + 1;
+        return window[at] & 0xff;
+    }
+
+    private int fillAndTake() {
+        fill(1);
         return window[index++] & 0xff;
+    }
+
+    /**
+     * Lends the window to a loop that cannot afford a call per byte. The bytes from {@link #position} on lie from {@link
+     * #windowIndex} to {@link #windowEnd}, until the reader is next used.
+     */
+    public byte[] window() {
+        return window;
+    }
+
+    public int windowIndex() {
+        return index;
+    }
+
+    public int windowEnd() {
+        return filled;
     }
 
     public int u16() {

@@ -50,7 +50,7 @@ public final class Bytes {
 
     /** Views memory without copying it. What is derived from it is allocated in {@code lifetime}. */
     public static Bytes wrap(String name, MemorySegment memory, Lifetime lifetime) {
-        return new Bytes(name, new Storage.Flat(memory), 0, memory.byteSize(), ByteOrder.LITTLE_ENDIAN, lifetime);
+        return new Bytes(name, Storage.of(memory), 0, memory.byteSize(), ByteOrder.LITTLE_ENDIAN, lifetime);
     }
 
     /** Copies an array off the heap. */

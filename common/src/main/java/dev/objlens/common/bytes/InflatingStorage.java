@@ -1,11 +1,7 @@
 package dev.objlens.common.bytes;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.zip.DataFormatException;
 import org.jspecify.annotations.Nullable;
 
@@ -13,18 +9,17 @@ import org.jspecify.annotations.Nullable;
  * A compressed stream, inflated off the heap only as far as it is read. One thread at a time inflates, a step at a
  * time, while the others read what is already there.
  */
-final class InflatingStorage implements Storage {
+final class InflatingStorage extends Storage implements Runnable {
     private static final long SIZE_LIMIT = 64L << 30;
     private static final int CHUNK_BITS = 22;
     private static final int CHUNK_SIZE = 1 << CHUNK_BITS;
     private static final int STEP = 256 << 10;
+    /** From this size on, libdeflate saves more time than loading it takes. */
+    private static final long WORTH_ONE_GO = 32 << 20;
 
     private final Bytes compressed;
     private final Compression compression;
     private final long size;
-    private final MemorySegment[] chunks;
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition stepEnded = lock.newCondition();
 
     private volatile long inflated;
     private volatile long wanted;
@@ -40,149 +35,166 @@ final class InflatingStorage implements Storage {
         if (size < 0 || size > SIZE_LIMIT) {
             throw compressed.error(0, "decompressed size " + Long.toUnsignedString(size) + " is over 64 GiB");
         }
+        super(size, CHUNK_BITS);
         this.compressed = compressed;
         this.compression = compression;
         this.size = size;
-        this.chunks = new MemorySegment[(int) (size >>> CHUNK_BITS) + 1];
         compressed.lifetime().beforeClose(this::stop);
     }
 
     @Override
-    public void copyTo(long offset, byte[] target, int targetOffset, int length) {
+    void copyTo(long offset, byte[] target, int targetOffset, int length) {
         if (offset + length > inflated) {
             inflateTo(offset + length);
         }
-        for (int done = 0; done < length; ) {
-            long position = offset + done;
-            int within = (int) position & (CHUNK_SIZE - 1);
-            int count = Math.min(length - done, CHUNK_SIZE - within);
-            MemorySegment chunk = chunks[(int) (position >>> CHUNK_BITS)];
-            MemorySegment.copy(chunk, JAVA_BYTE, within, target, targetOffset + done, count);
-            done += count;
-        }
+        super.copyTo(offset, target, targetOffset, length);
     }
 
     @Override
-    public MemorySegment segment(long offset, long length) {
+    MemorySegment segment(long offset, long length) {
         inflateTo(offset + length);
         MemorySegment whole = compressed.lifetime().arena().allocate(length);
-        byte[] buffer = new byte[(int) Math.min(length, STEP)];
-        for (long done = 0; done < length; done += buffer.length) {
-            int count = (int) Math.min(buffer.length, length - done);
-            copyTo(offset + done, buffer, 0, count);
-            MemorySegment.copy(buffer, 0, whole, JAVA_BYTE, done, count);
+        for (long done = 0, count; done < length; done += count) {
+            int within = (int) (offset + done) & (CHUNK_SIZE - 1);
+            count = Math.min(length - done, CHUNK_SIZE - within);
+            MemorySegment.copy(MemorySegment.ofBuffer(chunkAt(offset + done)), within, whole, done, count);
         }
         return whole;
     }
 
     @Override
-    public void prefetch(long end) {
-        if (end - inflated <= STEP) {
-            return;
-        }
-        lock.lock();
-        try {
-            wanted = Math.max(wanted, end);
-            if (!prefetching && failure == null) {
-                prefetching = true;
-                Thread thread = new Thread(this::inflateWanted, "objlens-inflate");
-                thread.setDaemon(true);
-                thread.start();
-            }
-        } finally {
-            lock.unlock();
+    void prefetch(long end) {
+        if (end > wanted && end - inflated > STEP) {
+            startPrefetching(end);
         }
     }
 
-    private void inflateWanted() {
-        lock.lock();
-        try {
-            while (inflated < wanted && failure == null) {
-                stepOrWait();
-            }
-            prefetching = false;
-        } finally {
-            lock.unlock();
+    private synchronized void startPrefetching(long end) {
+        wanted = Math.max(wanted, end);
+        if (!prefetching && failure == null) {
+            prefetching = true;
+            Thread thread = new Thread(this, "objlens-inflate");
+            thread.setDaemon(true);
+            thread.start();
         }
+    }
+
+    /** Inflates what was asked for in advance. A failure is left for the reader that gets that far. */
+    @Override
+    public void run() {
+        while (isPrefetchDue()) {
+            stepOrWait(wanted);
+        }
+    }
+
+    private synchronized boolean isPrefetchDue() {
+        prefetching = inflated < wanted && failure == null;
+        return prefetching;
     }
 
     private void inflateTo(long end) {
-        lock.lock();
-        try {
-            while (inflated < end) {
-                if (failure != null) {
-                    throw failure;
-                }
-                stepOrWait();
+        while (inflated < end) {
+            RuntimeException fault = stepOrWait(end);
+            if (fault != null && inflated < end) {
+                throw fault;
             }
-        } finally {
-            lock.unlock();
         }
     }
 
-    @SuppressWarnings("WaitNotInLoop") // Both callers loop.
-    private void stepOrWait() {
-        if (stepping) {
-            stepEnded.awaitUninterruptibly();
-            return;
+    /** Gets closer to {@code end}, and returns the failure that prevents further steps, if there is one. */
+    private @Nullable RuntimeException stepOrWait(long end) {
+        synchronized (this) {
+            awaitStep(end);
+            if (inflated >= end || failure != null) {
+                return failure;
+            }
+            stepping = true;
         }
-        stepping = true;
-        lock.unlock();
         RuntimeException fault = null;
         try {
             step();
         } catch (RuntimeException e) {
             fault = e;
         } finally {
-            lock.lock();
-            stepping = false;
-            failure = failure == null ? fault : failure;
-            stepEnded.signalAll();
+            endStep(fault);
+        }
+        return fault;
+    }
+
+    private synchronized void endStep(@Nullable RuntimeException fault) {
+        stepping = false;
+        failure = failure == null ? fault : failure;
+        notifyAll();
+    }
+
+    /** Waits, even if interrupted, until {@code end} is there or no thread is stepping. */
+    private synchronized void awaitStep(long end) {
+        boolean interrupted = false;
+        while (stepping && inflated < end) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread steps at a time.
     private void step() {
         if (decompressor == null) {
+            if (wanted > size / 2 && inflateInOneGo()) {
+                return;
+            }
             decompressor = Decompressor.of(compression);
         }
-        int index = (int) (inflated >>> CHUNK_BITS);
-        int within = (int) inflated & (CHUNK_SIZE - 1);
+        long start = inflated;
+        int within = (int) start & (CHUNK_SIZE - 1);
         if (within == 0) {
-            chunks[index] = compressed.lifetime().arena().allocate(Math.min(CHUNK_SIZE, size - inflated));
+            view(start, compressed.lifetime().arena().allocate(Math.min(CHUNK_SIZE, size - start)));
         }
-        ByteBuffer output =
-                chunks[index].asSlice(within, Math.min(STEP, size - inflated)).asByteBuffer();
+        ByteBuffer output = chunkAt(start).slice(within, (int) Math.min(STEP, size - start));
         while (output.hasRemaining()) {
-            long length = Math.min(compressed.size() - consumed, CHUNK_SIZE);
-            ByteBuffer input = compressed.segment().asSlice(consumed, length).asByteBuffer();
-            int before = output.position();
-            try {
-                decompressor.decompress(input, output);
-            } catch (DataFormatException e) {
-                throw compressed.error(consumed + input.position(), "cannot decompress: " + e.getMessage());
-            }
-            consumed += input.position();
-            if (input.position() == 0 && output.position() == before) {
-                throw compressed.error(consumed, "compressed data ends before its stated size of " + size + " bytes");
-            }
+            feed(decompressor, output);
         }
-        inflated = inflated + output.position();
+        inflated = start + output.position();
+    }
+
+    private void feed(Decompressor into, ByteBuffer output) {
+        long length = Math.min(compressed.size() - consumed, CHUNK_SIZE);
+        ByteBuffer input = compressed.segment().asSlice(consumed, length).asByteBuffer();
+        int before = output.position();
+        try {
+            into.decompress(input, output);
+        } catch (DataFormatException e) {
+            throw compressed.error(consumed + input.position(), "cannot decompress: " + e.getMessage());
+        }
+        consumed += input.position();
+        if (input.position() == 0 && output.position() == before) {
+            throw compressed.error(consumed, "compressed data ends before its stated size of " + size + " bytes");
+        }
+    }
+
+    /** libdeflate is twice as fast as zlib but cannot stop half way, so it pays when most of a stream is needed. */
+    private boolean inflateInOneGo() {
+        if (compression != Compression.ZLIB || size < WORTH_ONE_GO || size >= Integer.MAX_VALUE - CHUNK_SIZE) {
+            return false;
+        }
+        MemorySegment whole = Libdeflate.inflate(compressed, (int) size);
+        if (whole != null) {
+            view(0, whole);
+            inflated = size;
+        }
+        return whole != null;
     }
 
     /** An arena cannot be closed while native code is using its memory. */
-    private void stop() {
-        lock.lock();
-        try {
-            failure = new IllegalStateException(compressed.name() + " is closed");
-            while (stepping) {
-                stepEnded.awaitUninterruptibly();
-            }
-            if (decompressor != null) {
-                decompressor.close();
-            }
-        } finally {
-            lock.unlock();
+    private synchronized void stop() {
+        failure = new IllegalStateException(compressed.name() + " is closed");
+        awaitStep(Long.MAX_VALUE);
+        if (decompressor != null) {
+            decompressor.close();
         }
     }
 }
