@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>dev.objlens</groupId>
+      <artifactId>objlens-stackmap</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.objlens</groupId>
       <artifactId>objlens-testdata</artifactId>
     </dependency>
   </dependencies>

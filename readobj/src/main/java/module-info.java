@@ -5,7 +5,10 @@ import org.jspecify.annotations.NullMarked;
 module dev.objlens.readobj {
     requires static transitive org.jspecify;
     requires transitive dev.objlens.common;
+    requires dev.objlens.stackmap;
     requires com.dynatrace.hash4j;
 
     exports dev.objlens.readobj.buildid;
+    exports dev.objlens.readobj.dump to
+            dev.objlens.dist;
 }

@@ -7,6 +7,7 @@ import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.demangle.cli.DemangleCommand;
 import dev.objlens.readobj.buildid.BuildIdCommand;
+import dev.objlens.readobj.dump.ReadobjCommand;
 import dev.objlens.stackmap.cli.StackMapCommand;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,6 +23,7 @@ final class Commands implements Command {
                     "turn addresses into functions and lines, as GNU addr2line does",
                     () -> new Addr2lineCommand()),
             new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
+            new Entry("readobj", "Print headers and tables as llvm-readobj does", () -> new ReadobjCommand()),
             new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new),
             new Entry("build-id", "Show, verify and match build ids; find debug files", BuildIdCommand::new));
 

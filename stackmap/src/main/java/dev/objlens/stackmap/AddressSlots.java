@@ -78,6 +78,7 @@ final class AddressSlots {
     private static boolean holdsRelocations(int type) {
         return type == Elf.SHT_RELA
                 || type == Elf.SHT_REL
+                || type == Elf.SHT_CREL
                 || type == Elf.SHT_ANDROID_RELA
                 || type == Elf.SHT_ANDROID_REL;
     }

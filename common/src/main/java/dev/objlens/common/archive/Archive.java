@@ -85,25 +85,31 @@ public final class Archive implements Iterable<Archive.Member> {
 
         /** Returns the member's bytes, named "lib.a(member.o)". Each call maps a thin archive's member anew. */
         public Bytes contents() {
-            Bytes contents = thin ? external() : bytes.slice("member " + name, offset, size);
-            return contents.withName(bytes.name() + "(" + name + ")");
+            if (nestedHeaderOffset != NOT_NESTED) {
+                Member inner = nested(external());
+                return named(inner.contents(), inner.name);
+            }
+            return named(thin ? external() : bytes.slice("member " + name, offset, size), name);
+        }
+
+        private Bytes named(Bytes contents, String memberName) {
+            return contents.withName(bytes.name() + "(" + memberName + ")");
         }
 
         private Bytes external() {
-            Bytes file;
             try {
-                file = Bytes.map(Path.of(bytes.name()).resolveSibling(name), bytes.lifetime());
+                return Bytes.map(Path.of(bytes.name()).resolveSibling(name), bytes.lifetime());
             } catch (InputException | InvalidPathException e) {
                 throw new InputException(bytes.name(), "a member of the thin archive is unreadable: " + e.getMessage());
             }
-            if (nestedHeaderOffset == NOT_NESTED) {
-                return file;
-            }
+        }
+
+        private Member nested(Bytes file) {
             // GNU ar refers to the members of an ordinary archive by where they lie in it.
             Archive nested = parse(file);
             for (Member member : nested) {
                 if (member.headerOffset == nestedHeaderOffset && !nested.thin) {
-                    return member.contents();
+                    return member;
                 }
             }
             throw file.error(nestedHeaderOffset, "no member starts here, as " + bytes.name() + " says one does");
@@ -168,7 +174,7 @@ public final class Archive implements Iterable<Archive.Member> {
                 size -= length;
             } else if (name.startsWith("/")) {
                 int colon = name.indexOf(':');
-                nested = colon < 0 ? NOT_NESTED : number(name.substring(colon + 1), at);
+                nested = colon < 0 || !thin ? NOT_NESTED : number(name.substring(colon + 1), at);
                 name = longName(number(name.substring(1, colon < 0 ? name.length() : colon), at), at);
             } else {
                 name = withoutEndMark(name);

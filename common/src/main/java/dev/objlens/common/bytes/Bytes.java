@@ -100,6 +100,12 @@ public final class Bytes {
         storage.prefetch(start + Math.min(end, size));
     }
 
+    /** Says that a range will not be needed soon, so that a mapped file's pages stop counting as this process's. */
+    public void release(long offset, long length) {
+        check("data", offset, length);
+        storage.release(start + offset, length);
+    }
+
     public ByteReader reader(long offset) {
         ByteReader reader = new ByteReader(this);
         reader.seek(offset);

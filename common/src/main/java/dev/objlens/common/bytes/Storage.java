@@ -25,6 +25,14 @@ abstract class Storage {
             MemorySegment segment(long offset, long length) {
                 return memory.asSlice(offset, length);
             }
+
+            @Override
+            void release(long offset, long length) {
+                // Unloading would discard what was written to a private mapping.
+                if (memory.isMapped() && memory.isReadOnly()) {
+                    memory.asSlice(offset, length).unload();
+                }
+            }
         };
         storage.view(0, memory);
         return storage;
@@ -33,6 +41,8 @@ abstract class Storage {
     abstract MemorySegment segment(long offset, long length);
 
     void prefetch(long end) {}
+
+    void release(long offset, long length) {}
 
     /** Makes memory the content from the start of a chunk on. */
     final void view(long offset, MemorySegment memory) {

@@ -12,6 +12,7 @@ public final class Elf {
     public static final int EM_68K = 4;
     public static final int EM_IAMCU = 6;
     public static final int EM_MIPS = 8;
+    public static final int EM_MIPS_RS3_LE = 10;
     public static final int EM_SPARC32PLUS = 18;
     public static final int EM_PPC = 20;
     public static final int EM_PPC64 = 21;
@@ -23,8 +24,10 @@ public final class Elf {
     public static final int EM_ARC_COMPACT = 93;
     public static final int EM_XTENSA = 94;
     public static final int EM_MSP430 = 105;
+    public static final int EM_TI_C6000 = 140;
     public static final int EM_HEXAGON = 164;
     public static final int EM_AARCH64 = 183;
+    public static final int EM_CUDA = 190;
     public static final int EM_ARC_COMPACT2 = 195;
     public static final int EM_AMDGPU = 224;
     public static final int EM_RISCV = 243;
@@ -46,11 +49,14 @@ public final class Elf {
     public static final int SHT_DYNSYM = 11;
     public static final int SHT_SYMTAB_SHNDX = 18;
     public static final int SHT_RELR = 19;
+    public static final int SHT_CREL = 0x40000014;
+    public static final int SHT_ANDROID_RELR = 0x6fffff00;
     public static final int SHT_ANDROID_REL = 0x60000001;
     public static final int SHT_ANDROID_RELA = 0x60000002;
     public static final int SHT_GNU_VERDEF = 0x6ffffffd;
     public static final int SHT_GNU_VERNEED = 0x6ffffffe;
     public static final int SHT_GNU_VERSYM = 0x6fffffff;
+    public static final int SHT_AARCH64_AUTH_RELR = 0x70000004;
 
     public static final long SHF_WRITE = 0x1;
     public static final long SHF_ALLOC = 0x2;
@@ -85,10 +91,23 @@ public final class Elf {
 
     public static final long DT_NULL = 0;
     public static final long DT_NEEDED = 1;
+    public static final long DT_PLTRELSZ = 2;
     public static final long DT_HASH = 4;
     public static final long DT_STRTAB = 5;
     public static final long DT_SYMTAB = 6;
+    public static final long DT_RELA = 7;
+    public static final long DT_RELASZ = 8;
     public static final long DT_STRSZ = 10;
+    public static final long DT_SONAME = 14;
+    public static final long DT_REL = 17;
+    public static final long DT_RELSZ = 18;
+    public static final long DT_PLTREL = 20;
+    public static final long DT_JMPREL = 23;
+    public static final long DT_RELRSZ = 35;
+    public static final long DT_RELR = 36;
+    public static final long DT_CREL = 0x40000026L;
+    public static final long DT_ANDROID_RELR = 0x6fffe000L;
+    public static final long DT_ANDROID_RELRSZ = 0x6fffe001L;
     public static final long DT_GNU_HASH = 0x6ffffef5L;
 
     public static final int NT_GNU_BUILD_ID = 3;

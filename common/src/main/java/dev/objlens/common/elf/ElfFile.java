@@ -3,6 +3,7 @@ package dev.objlens.common.elf;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.Compression;
+import dev.objlens.common.bytes.FormatException;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.object.Architecture;
 import dev.objlens.common.object.BuildId;
@@ -14,6 +15,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An ELF file: its headers, and the way to its tables. */
@@ -28,11 +30,11 @@ public final class ElfFile implements ObjectFile {
     private final List<ElfSegment> programHeaders;
     private final List<Section> sections;
 
-    private ElfFile(Bytes bytes) {
+    private ElfFile(Bytes bytes, ElfHeader header, List<ElfSection> sectionHeaders, List<ElfSegment> programHeaders) {
         this.bytes = bytes;
-        this.header = ElfHeader.read(bytes);
-        this.sectionHeaders = readSectionHeaders(bytes, header);
-        this.programHeaders = readProgramHeaders(bytes, header, sectionHeaders);
+        this.header = header;
+        this.sectionHeaders = sectionHeaders;
+        this.programHeaders = programHeaders;
         this.sections = ElfLayout.sections(header, sectionHeaders, programHeaders);
     }
 
@@ -42,6 +44,32 @@ public final class ElfFile implements ObjectFile {
     }
 
     public static ElfFile parse(Bytes bytes) {
+        Bytes ordered = inStatedOrder(bytes);
+        ElfHeader header = ElfHeader.read(ordered);
+        List<ElfSection> sections = readSectionHeaders(ordered, header);
+        return new ElfFile(ordered, header, sections, readProgramHeaders(ordered, header, sections));
+    }
+
+    /** Like {@link #parse}, but a damaged table of section or program headers is reported and then taken as empty. */
+    public static ElfFile salvage(Bytes bytes, Consumer<FormatException> onDamage) {
+        Bytes ordered = inStatedOrder(bytes);
+        ElfHeader header = ElfHeader.read(ordered);
+        List<ElfSection> sections = List.of();
+        List<ElfSegment> segments = List.of();
+        try {
+            sections = readSectionHeaders(ordered, header);
+        } catch (FormatException e) {
+            onDamage.accept(e);
+        }
+        try {
+            segments = readProgramHeaders(ordered, header, sections);
+        } catch (FormatException e) {
+            onDamage.accept(e);
+        }
+        return new ElfFile(ordered, header, sections, segments);
+    }
+
+    private static Bytes inStatedOrder(Bytes bytes) {
         if (!recognizes(bytes)) {
             throw new InputException(bytes.name(), "not an ELF file");
         }
@@ -49,7 +77,7 @@ public final class ElfFile implements ObjectFile {
         if (data != 1 && data != 2) {
             throw bytes.error(EI_DATA, "unknown ELF byte order " + data);
         }
-        return new ElfFile(bytes.withOrder(data == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN));
+        return bytes.withOrder(data == 1 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
     }
 
     public ElfHeader header() {
@@ -142,11 +170,9 @@ public final class ElfFile implements ObjectFile {
     /** Returns a new cursor over an SHT_SYMTAB or SHT_DYNSYM section. */
     public ElfSymbols symbols(ElfSection table) {
         Bytes extendedIndexes = null;
-        if (header.sectionCount() == 0 || header.sectionCount() >= Elf.SHN_LORESERVE) {
-            for (ElfSection section : sectionHeaders) {
-                if (section.type() == Elf.SHT_SYMTAB_SHNDX && section.link() == table.index()) {
-                    extendedIndexes = contents(section);
-                }
+        for (ElfSection section : sectionHeaders) {
+            if (section.type() == Elf.SHT_SYMTAB_SHNDX && section.link() == table.index()) {
+                extendedIndexes = contents(section);
             }
         }
         return new ElfSymbols(decompressedContents(table), linkedContents(table), extendedIndexes, addressSize());
@@ -162,27 +188,35 @@ public final class ElfFile implements ObjectFile {
         return dynamic == null ? null : dynamic.symbols();
     }
 
-    /** Returns a new cursor over an SHT_REL or SHT_RELA section, or over Android's packed form of either. */
-    public ElfRelocations relocations(ElfSection table) {
-        if (table.type() == Elf.SHT_ANDROID_REL || table.type() == Elf.SHT_ANDROID_RELA) {
-            boolean addends = table.type() == Elf.SHT_ANDROID_RELA;
-            return new ElfRelocations(
-                    header, AndroidRelocations.unpack(contents(table), addressSize(), addends), addends);
-        }
-        return new ElfRelocations(header, decompressedContents(table), table.type() == Elf.SHT_RELA);
+    public boolean holdsRelocations(ElfSection section) {
+        return RelocationEncoding.of(header.machine(), section.type()) != null;
     }
 
+    /** Returns a new cursor over a section that {@link #holdsRelocations}. */
+    public ElfRelocations relocations(ElfSection table) {
+        RelocationEncoding encoding = RelocationEncoding.of(header.machine(), table.type());
+        if (encoding == null) {
+            throw bytes.error(table.offset(), "section " + table.index() + " holds no relocations");
+        }
+        return new ElfRelocations(header, decompressedContents(table), encoding);
+    }
+
+    /** Returns the table that a loader would use, or else the section's. */
     public @Nullable ElfDynamic dynamic() {
         ElfSection section = firstSectionOfType(Elf.SHT_DYNAMIC);
-        if (section != null) {
-            return new ElfDynamic(this, contents(section));
+        ElfSection named = section(".dynamic");
+        // A debug file may keep the program's segments, which then point at unrelated bytes.
+        if (named != null && named.type() == Elf.SHT_NOBITS) {
+            return null;
         }
         for (ElfSegment segment : programHeaders) {
-            if (segment.type() == Elf.PT_DYNAMIC && segment.fileSize() != 0) {
+            if (segment.type() == Elf.PT_DYNAMIC
+                    && segment.fileSize() != 0
+                    && (section == null || bytes.contains(segment.offset(), segment.fileSize()))) {
                 return new ElfDynamic(this, bytes.slice("PT_DYNAMIC", segment.offset(), segment.fileSize()));
             }
         }
-        return null;
+        return section == null ? null : new ElfDynamic(this, contents(section));
     }
 
     /** Returns the notes of all note sections or, where there is none, of all note segments. */

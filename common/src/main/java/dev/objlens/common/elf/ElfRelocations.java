@@ -2,14 +2,18 @@ package dev.objlens.common.elf;
 
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
 
-/** A cursor over a REL or RELA table, which stands before its first entry at first. */
+/** A cursor over a table of relocations in any encoding, which stands before its first entry at first. */
 public final class ElfRelocations {
+    private final ElfHeader header;
+    private final RelocationEncoding encoding;
     private final ByteReader in;
     private final int word;
     private final boolean hasAddends;
     private final boolean mips64;
     private final int entrySize;
+    private @Nullable PackedRelocations packed;
 
     private long offset;
     private long symbol;
@@ -17,23 +21,59 @@ public final class ElfRelocations {
     private long addend;
 
     public ElfRelocations(ElfHeader header, Bytes table, boolean hasAddends) {
+        this(header, table, hasAddends ? RelocationEncoding.RELA : RelocationEncoding.REL);
+    }
+
+    public ElfRelocations(ElfHeader header, Bytes table, RelocationEncoding encoding) {
+        this.header = header;
+        this.encoding = encoding;
         this.in = table.reader(0);
         this.word = header.wordSize();
-        this.hasAddends = hasAddends;
+        boolean plain = encoding == RelocationEncoding.REL || encoding == RelocationEncoding.RELA;
+        this.packed = plain ? null : PackedRelocations.of(header, table, encoding);
+        this.hasAddends = packed == null ? encoding == RelocationEncoding.RELA : packed.hasAddends;
         this.mips64 = header.machine() == Elf.EM_MIPS && word == 8;
         this.entrySize = word * (hasAddends ? 3 : 2);
     }
 
+    public RelocationEncoding encoding() {
+        return encoding;
+    }
+
+    /** Tells whether entries vary in size, so that {@link #count} and {@link #moveBefore} decode from the start. */
+    public boolean isPacked() {
+        return packed != null;
+    }
+
     public long count() {
-        return in.bytes().size() / entrySize;
+        if (packed == null) {
+            return in.bytes().size() / entrySize;
+        }
+        long count = 0;
+        for (PackedRelocations all = PackedRelocations.of(header, in.bytes(), encoding); all.next(); ) {
+            count++;
+        }
+        return count;
     }
 
     /** Makes {@link #next} read the entry with this index. */
     public void moveBefore(long index) {
-        in.seek(index * entrySize);
+        if (packed == null) {
+            in.seek(index * entrySize);
+            return;
+        }
+        packed = PackedRelocations.of(header, in.bytes(), encoding);
+        for (long i = 0; i < index; i++) {
+            if (!packed.next()) {
+                throw in.error("the table has no relocation " + index);
+            }
+        }
     }
 
     public boolean next() {
+        if (packed != null) {
+            return nextOf(packed);
+        }
         if (in.remaining() < entrySize) {
             return false;
         }
@@ -43,10 +83,30 @@ public final class ElfRelocations {
             type = in.u8() << 24 | in.u8() << 16 | in.u8() << 8 | in.u8();
         } else {
             long info = in.unsigned(word);
-            symbol = info >>> (word == 8 ? 32 : 8);
-            type = word == 8 ? (int) info : (int) info & 0xff;
+            symbol = symbolOf(info, word);
+            type = typeOf(info, word);
         }
         addend = hasAddends ? in.signed(word) : 0;
+        return true;
+    }
+
+    static long symbolOf(long info, int word) {
+        return word == 8 ? info >>> 32 : (info & 0xffff_ffffL) >>> 8;
+    }
+
+    static int typeOf(long info, int word) {
+        return word == 8 ? (int) info : (int) info & 0xff;
+    }
+
+    private boolean nextOf(PackedRelocations source) {
+        if (!source.next()) {
+            return false;
+        }
+        // Differences wrap around at the size of a word.
+        offset = word == 8 ? source.offset : source.offset & 0xffff_ffffL;
+        addend = word == 8 ? source.addend : (int) source.addend;
+        symbol = source.symbol;
+        type = source.type;
         return true;
     }
 

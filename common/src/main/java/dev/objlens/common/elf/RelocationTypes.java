@@ -26,6 +26,23 @@ public final class RelocationTypes {
         return (int) names.value(name);
     }
 
+    /** Returns the type that adds the load address, which RELR tables imply, or 0 if the machine has none. */
+    static int relative(int machine) {
+        return switch (machine) {
+            case Elf.EM_RISCV, Elf.EM_LOONGARCH -> 3;
+            case Elf.EM_386, Elf.EM_IAMCU, Elf.EM_X86_64 -> 8;
+            case Elf.EM_CSKY -> 9;
+            case Elf.EM_S390 -> 12;
+            case Elf.EM_VE -> 17;
+            case Elf.EM_PPC, Elf.EM_PPC64, Elf.EM_SPARC, Elf.EM_SPARC32PLUS, Elf.EM_SPARCV9 -> 22;
+            case Elf.EM_ARM -> 23;
+            case Elf.EM_HEXAGON -> 35;
+            case Elf.EM_ARC_COMPACT, Elf.EM_ARC_COMPACT2 -> 56;
+            case Elf.EM_AARCH64 -> 1027;
+            default -> 0;
+        };
+    }
+
     private static NameTable table(int machine) {
         return switch (machine) {
             case Elf.EM_SPARC, Elf.EM_SPARC32PLUS, Elf.EM_SPARCV9 -> NameTable.of("R_SPARC_", """

@@ -23,7 +23,7 @@ final class SectionRelocator {
     static Bytes relocate(ElfFile file, ElfSection section, Bytes contents) {
         SectionRelocator relocator = null;
         for (ElfSection table : file.sectionHeaders()) {
-            if ((table.type() == Elf.SHT_REL || table.type() == Elf.SHT_RELA) && table.info() == section.index()) {
+            if (table.info() == section.index() && file.holdsRelocations(table)) {
                 relocator = relocator == null ? new SectionRelocator(file, contents) : relocator;
                 relocator.applyTable(table);
             }

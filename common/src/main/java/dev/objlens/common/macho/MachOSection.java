@@ -6,10 +6,12 @@ import dev.objlens.common.bytes.ByteReader;
  * A section header.
  *
  * @param index its place among all sections, from 0; symbols and relocations count from 1
+ * @param headerOffset where this header lies in the file
  * @param alignment a power of two's exponent
  */
 public record MachOSection(
         int index,
+        long headerOffset,
         String name,
         String segmentName,
         long address,
@@ -23,7 +25,7 @@ public record MachOSection(
         long reserved2,
         long reserved3) {
 
-    static MachOSection read(int index, ByteReader in, int word, long addressToOffset) {
+    static MachOSection read(int index, long headerOffset, ByteReader in, int word, long addressToOffset) {
         String name = in.paddedString(16);
         String segmentName = in.paddedString(16);
         long address = in.unsigned(word);
@@ -36,6 +38,7 @@ public record MachOSection(
         }
         return new MachOSection(
                 index,
+                headerOffset,
                 name,
                 segmentName,
                 address,

@@ -30,7 +30,8 @@ public record MachOSegment(
         int flags = in.s32();
         List<MachOSection> sections = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            sections.add(MachOSection.read(firstSectionIndex + i, in, word, fileOffset - address));
+            sections.add(MachOSection.read(
+                    firstSectionIndex + i, command.offset() + in.position(), in, word, fileOffset - address));
         }
         return new MachOSegment(
                 command,

@@ -1,6 +1,7 @@
 package dev.objlens.common.macho;
 
 import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
 
 /** A cursor over the symbol table, which stands before its first symbol at first. */
@@ -72,11 +73,17 @@ public final class MachOSymbols {
 
     /** Returns the name as it is stored. Offset 0 means none, whatever the table holds there. */
     public String name() {
-        if (nameOffset == 0) {
-            return "";
+        ByteSink name = new ByteSink();
+        nameTo(name);
+        return name.toString();
+    }
+
+    /** Appends the bytes of {@link #name}. */
+    public void nameTo(ByteSink out) {
+        if (nameOffset != 0) {
+            nameReader.seek(nameOffset);
+            nameReader.stringTo(out);
         }
-        nameReader.seek(nameOffset);
-        return nameReader.string();
     }
 
     /** Returns the name without the underscore that the platform puts before it. */

@@ -17,6 +17,12 @@ final class Selection {
     private final Set<Long> ids;
     private final Set<Long> addresses;
 
+    /** Selects everything. */
+    Selection() {
+        this.ids = Set.of();
+        this.addresses = Set.of();
+    }
+
     Selection(OptionSet options) {
         for (String name : Options.all(options, "function")) {
             functions.add(name.strip());

@@ -1,0 +1,38 @@
+package dev.objlens.readobj.dump;
+
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.elf.RelocationTypes;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What the dumps of all files in a run share. */
+final class Dump {
+    /** What llvm-readobj prints in place of a name that cannot be read. */
+    static final String UNREADABLE = "<?>";
+
+    final Request request;
+    final Printer out;
+    final Faults faults;
+    private final Map<Integer, RelocationTypes> relocationTypes = new HashMap<>();
+
+    Dump(Request request, Printer out, Faults faults) {
+        this.request = request;
+        this.out = out;
+        this.faults = faults;
+    }
+
+    /** Runs one step, so that damage costs only that step and leaves no structure open. */
+    void attempt(Runnable step) {
+        int depth = out.depth();
+        try {
+            step.run();
+        } catch (InputException e) {
+            faults.note(e);
+            out.closeTo(depth);
+        }
+    }
+
+    RelocationTypes relocationTypes(int machine) {
+        return relocationTypes.computeIfAbsent(machine, RelocationTypes::of);
+    }
+}

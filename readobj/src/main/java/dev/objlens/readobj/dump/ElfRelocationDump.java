@@ -1,0 +1,198 @@
+package dev.objlens.readobj.dump;
+
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.elf.Elf;
+import dev.objlens.common.elf.ElfDynamic;
+import dev.objlens.common.elf.ElfFile;
+import dev.objlens.common.elf.ElfRelocations;
+import dev.objlens.common.elf.ElfSection;
+import dev.objlens.common.elf.ElfSymbols;
+import dev.objlens.common.elf.RelocationEncoding;
+import dev.objlens.common.elf.RelocationTypes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Prints an ELF file's relocations, found through its sections or through its dynamic table. */
+final class ElfRelocationDump {
+    private static final ByteSink NO_SYMBOL = new ByteSink().ascii("-");
+    private static final ByteSink NAMELESS = new ByteSink().ascii("<null>");
+    /** Stands for the dynamic symbols as a loader finds them, where a table's {@code sh_link} would be. */
+    private static final long DYNAMIC = -1;
+
+    private final Dump dump;
+    private final ElfFile file;
+    private final RelocationTypes types;
+    private final boolean mips64;
+    /** An object can have thousands of short tables, which share one symbol table. */
+    private final Map<Long, Entries> shortTables = new HashMap<>();
+
+    ElfRelocationDump(Dump dump, ElfFile file) {
+        this.dump = dump;
+        this.file = file;
+        this.types = dump.relocationTypes(file.header().machine());
+        this.mips64 = file.header().machine() == Elf.EM_MIPS && file.addressSize() == 8;
+    }
+
+    void printSections() {
+        dump.out.openList("Relocations");
+        for (ElfSection section : file.sectionHeaders()) {
+            RelocationEncoding encoding = RelocationEncoding.of(file.header().machine(), section.type());
+            if (encoding != null) {
+                dump.out.openSection(
+                        "Section (" + section.index() + ") " + section.name(),
+                        section.index(),
+                        section.name(),
+                        "Relocs");
+                dump.attempt(() -> printTable(
+                        file.decompressedContents(section), encoding, Integer.toUnsignedLong(section.link())));
+                dump.out.close();
+            }
+        }
+        dump.out.close();
+    }
+
+    void printDynamic() {
+        dump.out.openList("DynamicRelocations", "Dynamic Relocations {", "}");
+        ElfDynamic dynamic = file.dynamic();
+        if (dynamic != null) {
+            printDynamic(dynamic, Elf.DT_CREL, Elf.DT_NULL, RelocationEncoding.CREL);
+            printDynamic(dynamic, Elf.DT_RELA, Elf.DT_RELASZ, RelocationEncoding.RELA);
+            printDynamic(dynamic, Elf.DT_REL, Elf.DT_RELSZ, RelocationEncoding.REL);
+            printDynamic(dynamic, Elf.DT_RELR, Elf.DT_RELRSZ, RelocationEncoding.RELR);
+            printDynamic(dynamic, Elf.DT_ANDROID_RELR, Elf.DT_ANDROID_RELRSZ, RelocationEncoding.RELR);
+            long plt = dynamic.value(Elf.DT_PLTREL).orElse(Elf.DT_REL);
+            printDynamic(
+                    dynamic,
+                    Elf.DT_JMPREL,
+                    Elf.DT_PLTRELSZ,
+                    plt == Elf.DT_RELA
+                            ? RelocationEncoding.RELA
+                            : plt == Elf.DT_CREL ? RelocationEncoding.CREL : RelocationEncoding.REL);
+        }
+        dump.out.close();
+    }
+
+    private void printDynamic(ElfDynamic dynamic, long addressTag, long sizeTag, RelocationEncoding encoding) {
+        OptionalLong address = dynamic.value(addressTag);
+        // A CREL table starts with its own count.
+        boolean sized = encoding != RelocationEncoding.CREL;
+        long size = dynamic.value(sizeTag).orElse(0);
+        if (address.isEmpty() || (sized && size == 0)) {
+            return;
+        }
+        dump.attempt(() -> {
+            Bytes rest = dynamic.tableAt(addressTag);
+            if (rest == null) {
+                throw new InputException(
+                        file.bytes().name(),
+                        "no segment holds the relocations at address 0x" + Long.toHexString(address.getAsLong()));
+            }
+            printTable(sized ? rest.slice("relocations", 0, size) : rest, encoding, DYNAMIC);
+        });
+    }
+
+    private void printTable(Bytes table, RelocationEncoding encoding, long link) {
+        ElfRelocations all = new ElfRelocations(file.header(), table, encoding);
+        if (all.isPacked() || all.count() <= Printer.RANGE_LENGTH) {
+            shortTables.computeIfAbsent(link, Entries::new).print(dump.out, all, Long.MAX_VALUE);
+            return;
+        }
+        long entrySize = table.size() / all.count();
+        dump.out.inRanges(all.count(), () -> {
+            Entries entries = new Entries(link);
+            ElfRelocations cursor = new ElfRelocations(file.header(), table, encoding);
+            return (out, first, count) -> {
+                cursor.moveBefore(first);
+                entries.print(out, cursor, count);
+                Pages.releaseBehind(table, first * entrySize, (first + count) * entrySize);
+            };
+        });
+    }
+
+    /** Prints the relocations that refer to one symbol table. It belongs to one thread. */
+    private final class Entries {
+        private final long link;
+        private final boolean expanded = dump.request.expandRelocations();
+        private final long wordMask = file.addressSize() == 8 ? -1 : 0xffff_ffffL;
+        private final ByteSink typeName = new ByteSink();
+        private int spelledType;
+        private @Nullable SymbolNames names;
+
+        Entries(long link) {
+            this.link = link;
+            spellType(0);
+        }
+
+        void print(Printer out, ElfRelocations entry, long count) {
+            for (long i = 0; i < count && entry.next(); i++) {
+                printEntry(out, entry);
+            }
+        }
+
+        private void printEntry(Printer out, ElfRelocations entry) {
+            if (entry.type() != spelledType) {
+                spellType(entry.type());
+            }
+            if (expanded) {
+                out.open("Relocation");
+            } else {
+                out.openRow("Relocation");
+            }
+            out.hex("Offset", entry.offset());
+            out.named("Type", typeName, Integer.toUnsignedLong(entry.type()));
+            out.named("Symbol", entry.symbol() == 0 ? NO_SYMBOL : symbolName(entry.symbol()), entry.symbol());
+            // llvm-readobj shows an addend of 0 for a packed table that has none.
+            if (entry.hasAddends() || entry.encoding() == RelocationEncoding.ANDROID_REL) {
+                out.hex("Addend", entry.addend() & wordMask);
+            }
+            out.close();
+        }
+
+        private ByteSink symbolName(long index) {
+            try {
+                names = names == null ? openNames() : names;
+                ByteSink name = names.of(index);
+                return name.size() == 0 ? NAMELESS : name;
+            } catch (InputException e) {
+                dump.faults.note(e);
+                return new ByteSink().ascii(Dump.UNREADABLE);
+            }
+        }
+
+        private SymbolNames openNames() {
+            if (link != DYNAMIC) {
+                ElfSection table = file.section((int) link);
+                return new SymbolNames(
+                        dump,
+                        file,
+                        file.symbols(table),
+                        table.type() == Elf.SHT_DYNSYM ? SymbolNames.Style.VERSIONED : SymbolNames.Style.STATIC);
+            }
+            ElfSymbols symbols = file.dynamicSymbols();
+            if (symbols == null) {
+                throw new InputException(
+                        file.bytes().name(), "relocations name symbols, but there are no dynamic symbols");
+            }
+            return new SymbolNames(dump, file, symbols, SymbolNames.Style.BARE);
+        }
+
+        private void spellType(int type) {
+            spelledType = type;
+            typeName.truncate(0);
+            appendType(mips64 ? type & 0xff : type);
+            for (int shift = 8; mips64 && shift <= 16; shift += 8) {
+                typeName.put('/');
+                appendType((type >> shift) & 0xff);
+            }
+        }
+
+        private void appendType(int type) {
+            typeName.ascii(Objects.requireNonNullElse(types.name(type), "Unknown"));
+        }
+    }
+}

@@ -1,0 +1,254 @@
+package dev.objlens.readobj.dump;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.FormatException;
+import dev.objlens.common.macho.LoadCommand;
+import dev.objlens.common.macho.MachO;
+import dev.objlens.common.macho.MachOFile;
+import dev.objlens.common.macho.MachOHeader;
+import dev.objlens.common.macho.MachORelocations;
+import dev.objlens.common.macho.MachOSection;
+import dev.objlens.common.macho.MachOSegment;
+import dev.objlens.common.macho.MachOSymbols;
+import dev.objlens.common.util.NameTable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Prints the parts of one Mach-O file. */
+final class MachODump {
+    private static final int NAME_LENGTH = 16;
+    private static final int REFERENCE_TYPE = 0x7;
+
+    private final Dump dump;
+    private final Printer out;
+    private final MachOFile file;
+
+    MachODump(Dump dump, MachOFile file) {
+        this.dump = dump;
+        this.out = dump.out;
+        this.file = file;
+    }
+
+    void print(Part part) {
+        switch (part) {
+            case FILE_HEADER -> printHeader(file.header());
+            case SECTIONS -> printSections();
+            case NEEDED_LIBRARIES -> ElfDynamicDump.printLibraries(out, libraries());
+            case RELOCATIONS -> printRelocations();
+            case SYMBOLS -> printSymbols();
+            case DYNAMIC_SYMBOLS -> {
+                out.openList("DynamicSymbols");
+                out.close();
+            }
+            case STRING_DUMP, HEX_DUMP ->
+                SectionDump.print(dump, part, file.bytes().name(), sections());
+            case MACHO_SEGMENTS -> printSegments();
+            case PROGRAM_HEADERS, DYNAMIC_TABLE, DYNAMIC_RELOCATIONS, NOTES, STACK_MAPS -> {}
+        }
+    }
+
+    private void printHeader(MachOHeader header) {
+        out.open("MachHeader");
+        out.code("Magic", header.wordSize() == 8 ? "Magic64" : "Magic", Integer.toUnsignedLong(header.magic()));
+        out.code("CpuType", MachONames.cpuType(header.cpuType()), Integer.toUnsignedLong(header.cpuType()));
+        out.code("CpuSubType", header.cpuSubtype() & ~MachO.CPU_SUBTYPE_MASK, MachONames.cpuSubtypes(header.cpuType()));
+        out.code("FileType", Integer.toUnsignedLong(header.fileType()), MachONames.FILE_TYPES);
+        out.number("NumOfLoadCommands", header.commandCount());
+        out.number("SizeOfLoadCommands", header.commandsSize());
+        out.flags("Flags", Integer.toUnsignedLong(header.flags()), MachONames.HEADER_FLAGS);
+        if (header.wordSize() == 8) {
+            out.hex("Reserved", Integer.toUnsignedLong(header.reserved()));
+        }
+        out.close();
+    }
+
+    private void printSections() {
+        out.openList("Sections");
+        for (MachOSection section : file.sectionHeaders()) {
+            out.open("Section");
+            out.number("Index", section.index());
+            out.bytes("Name", section.name(), file.bytes().toArray(section.headerOffset(), NAME_LENGTH));
+            out.bytes(
+                    "Segment",
+                    section.segmentName(),
+                    file.bytes().toArray(section.headerOffset() + NAME_LENGTH, NAME_LENGTH));
+            out.hex("Address", section.address());
+            out.hex("Size", section.size());
+            out.number("Offset", section.offset());
+            out.number("Alignment", section.alignment());
+            out.hex("RelocationOffset", section.relocationsOffset());
+            out.number("RelocationCount", section.relocationCount());
+            out.code("Type", section.type(), MachONames.SECTION_TYPES);
+            out.flags("Attributes", section.flags() >>> 8, MachONames.SECTION_ATTRIBUTES);
+            out.hex("Reserved1", section.reserved1());
+            out.hex("Reserved2", section.reserved2());
+            if (file.addressSize() == 8) {
+                out.hex("Reserved3", section.reserved3());
+            }
+            if (dump.request.sectionData() && !section.isZeroFill()) {
+                dump.attempt(() -> out.block("SectionData", file.contents(section)));
+            }
+            out.close();
+        }
+        out.close();
+    }
+
+    private void printSegments() {
+        out.openList("Segments", "", "");
+        for (MachOSegment segment : file.segmentCommands()) {
+            out.open("Segment");
+            out.string("Cmd", segment.command().type() == MachO.LC_SEGMENT_64 ? "LC_SEGMENT_64" : "LC_SEGMENT");
+            out.string("Name", segment.name());
+            out.number("Size", segment.command().size());
+            out.hex("vmaddr", segment.address());
+            out.hex("vmsize", segment.memorySize());
+            out.number("fileoff", segment.fileOffset());
+            out.number("filesize", segment.fileSize());
+            out.string("maxprot", protection(segment.maxProtection()));
+            out.string("initprot", protection(segment.initialProtection()));
+            out.number("nsects", segment.sections().size());
+            out.hex("flags", Integer.toUnsignedLong(segment.flags()));
+            out.close();
+        }
+        out.close();
+    }
+
+    private static String protection(int bits) {
+        return ((bits & MachO.VM_PROT_READ) != 0 ? "r" : "-")
+                + ((bits & MachO.VM_PROT_WRITE) != 0 ? "w" : "-")
+                + ((bits & MachO.VM_PROT_EXECUTE) != 0 ? "x" : "-");
+    }
+
+    /** A library's own name is among them, as in llvm-readobj and {@code otool -L}. */
+    private List<String> libraries() {
+        List<String> libraries = new ArrayList<>();
+        for (LoadCommand command : file.loadCommands()) {
+            switch (command.type()) {
+                case MachO.LC_LOAD_DYLIB,
+                        MachO.LC_ID_DYLIB,
+                        MachO.LC_LOAD_WEAK_DYLIB,
+                        MachO.LC_REEXPORT_DYLIB,
+                        MachO.LC_LAZY_LOAD_DYLIB,
+                        MachO.LC_LOAD_UPWARD_DYLIB ->
+                    dump.attempt(() -> {
+                        ByteReader in = file.fields(command);
+                        libraries.add(in.bytes().string(in.u32()));
+                    });
+                default -> {}
+            }
+        }
+        return libraries;
+    }
+
+    private void printSymbols() {
+        out.openList("Symbols");
+        out.inRanges(file.symbols().count(), () -> {
+            MachOSymbols symbols = file.symbols();
+            ByteSink name = new ByteSink();
+            return (printer, first, count) -> {
+                for (long index = first; index < first + count; index++) {
+                    printSymbol(printer, symbols.moveTo(index), name);
+                }
+            };
+        });
+        out.close();
+    }
+
+    private void printSymbol(Printer printer, MachOSymbols symbol, ByteSink name) {
+        printer.open("Symbol");
+        printer.named("Name", spell(symbol, symbol.index(), name), symbol.nameOffset());
+        if (symbol.isStab()) {
+            printer.code("Type", "SymDebugTable", symbol.type());
+        } else {
+            printer.mark("PrivateExtern", (symbol.type() & MachO.N_PEXT) != 0);
+            printer.mark("Extern", symbol.isExternal());
+            printer.code("Type", symbol.type() & MachO.N_TYPE, MachONames.SYMBOL_TYPES);
+        }
+        printer.code("Section", symbol.isStab() ? "" : sectionName(symbol.section(), ""), symbol.section());
+        printer.code("RefType", symbol.description() & REFERENCE_TYPE, MachONames.REFERENCE_TYPES);
+        printer.flags("Flags", symbol.description() & ~REFERENCE_TYPE, MachONames.SYMBOL_FLAGS);
+        printer.hex("Value", symbol.value());
+        printer.close();
+    }
+
+    private void printRelocations() {
+        NameTable types = MachONames.relocationTypes(file.header().cpuType());
+        out.openList("Relocations");
+        MachOSymbols symbols = file.symbols();
+        ByteSink name = new ByteSink();
+        for (MachOSection section : file.sectionHeaders()) {
+            if (section.relocationCount() > 0) {
+                out.openSection("Section " + section.name(), section.index(), section.name(), "Relocs");
+                dump.attempt(() -> {
+                    for (MachORelocations entry = file.relocations(section); entry.next(); ) {
+                        printRelocation(entry, types, symbols, name);
+                    }
+                });
+                out.close();
+            }
+        }
+        out.close();
+    }
+
+    private void printRelocation(MachORelocations entry, NameTable types, MachOSymbols symbols, ByteSink name) {
+        // The one-line form has columns for what the other tells by its last label.
+        boolean row = !dump.request.expandRelocations() && !out.isJson();
+        if (row) {
+            out.openRow("Relocation");
+        } else {
+            out.open("Relocation");
+        }
+        out.hex("Offset", entry.offset());
+        out.number("PCRel", entry.isPcRelative() ? 1 : 0);
+        out.number("Length", entry.length());
+        if (row) {
+            out.string("Extern", replace(name, entry.isScattered() ? "n/a" : entry.isExternal() ? "1" : "0"));
+        }
+        out.named("Type", replace(name, types.name(entry.type(), types.size() == 0 ? "" : "Unknown")), entry.type());
+        if (row) {
+            out.number("Scattered", entry.isScattered() ? 1 : 0);
+        }
+        if (entry.isScattered()) {
+            out.hex("Value", entry.target());
+        } else if (entry.isExternal()) {
+            spell(symbols, entry.target(), name);
+            out.named("Symbol", name.size() == 0 ? name.put('-') : name, entry.target());
+        } else {
+            out.named("Section", replace(name, sectionName(entry.target(), "-")), entry.target());
+        }
+        out.close();
+    }
+
+    private ByteSink spell(MachOSymbols symbols, long index, ByteSink name) {
+        try {
+            name.truncate(0);
+            symbols.moveTo(index).nameTo(name);
+            return name;
+        } catch (FormatException e) {
+            dump.faults.note(e);
+            return replace(name, Dump.UNREADABLE);
+        }
+    }
+
+    private static ByteSink replace(ByteSink sink, String text) {
+        sink.truncate(0);
+        return sink.text(text);
+    }
+
+    private String sectionName(long number, String fallback) {
+        List<MachOSection> sections = file.sectionHeaders();
+        return number > 0 && number <= sections.size()
+                ? sections.get((int) number - 1).name()
+                : fallback;
+    }
+
+    private List<SectionDump.Source> sections() {
+        List<SectionDump.Source> sources = new ArrayList<>();
+        for (MachOSection section : file.sectionHeaders()) {
+            sources.add(new SectionDump.Source(
+                    section.index() + 1, section.name(), section.address(), () -> file.contents(section)));
+        }
+        return sources;
+    }
+}

@@ -1,0 +1,231 @@
+package dev.objlens.readobj.dump;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.cli.Output;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.stackmap.cli.ReadobjText;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Renders structures as llvm-readobj's indented text. */
+final class TextPrinter implements Printer {
+    private static final int DEPTH_LIMIT = 16;
+    private static final byte[] SPACES = " ".repeat(2 * DEPTH_LIMIT).getBytes(UTF_8);
+
+    /** Null in a printer of ranges, whose text its caller writes. */
+    private final @Nullable Output output;
+
+    private final ByteSink text;
+    private final String[] lastLines = new String[DEPTH_LIMIT];
+    private int depth;
+    private int indent;
+    private boolean inRow;
+
+    TextPrinter(Output output) {
+        this(output, output.sink(), 0);
+    }
+
+    private TextPrinter(@Nullable Output output, ByteSink text, int indent) {
+        this.output = output;
+        this.text = text;
+        this.indent = indent;
+    }
+
+    @Override
+    public boolean isJson() {
+        return false;
+    }
+
+    @Override
+    public void openFile(FileSummary summary) {
+        text.put('\n');
+        summary.print(this);
+        lastLines[depth++] = "";
+    }
+
+    @Override
+    public void open(String name) {
+        startLine().ascii(name).ascii(name.isEmpty() ? "{\n" : " {\n");
+        enter("}");
+    }
+
+    @Override
+    public void openRow(String name) {
+        startLine();
+        inRow = true;
+    }
+
+    @Override
+    public void openList(String name) {
+        startLine().ascii(name).ascii(" [\n");
+        enter("]");
+    }
+
+    @Override
+    public void openList(String name, String firstLine, String lastLine) {
+        if (!firstLine.isEmpty()) {
+            item(firstLine);
+        }
+        enter(lastLine);
+    }
+
+    @Override
+    public void openSection(String heading, int index, String sectionName, String listName) {
+        item(heading + " {");
+        enter("}");
+    }
+
+    @Override
+    public void close() {
+        if (inRow) {
+            inRow = false;
+            // The space after the last value ends the line instead.
+            text.array()[text.size() - 1] = '\n';
+        } else if (!lastLines[--depth].isEmpty()) {
+            indent -= 2;
+            startLine().ascii(lastLines[depth]).put('\n');
+        }
+        flushIfFull();
+    }
+
+    @Override
+    public int depth() {
+        return inRow ? depth + 1 : depth;
+    }
+
+    @Override
+    public void number(String label, long value) {
+        startField(label).unsignedDecimal(value);
+        endField();
+    }
+
+    @Override
+    public void hex(String label, long value) {
+        startField(label).put('0').put('x').upperHex(value, 1);
+        endField();
+    }
+
+    @Override
+    public void string(String label, ByteSink value) {
+        startField(label).put(value.array(), 0, value.size());
+        endField();
+    }
+
+    @Override
+    public void named(String label, ByteSink name, long number) {
+        startField(label).put(name.array(), 0, name.size());
+        if (!inRow) {
+            text.put(' ').put('(').unsignedDecimal(number).put(')');
+        }
+        endField();
+    }
+
+    @Override
+    public void code(String label, @Nullable String name, long value) {
+        if (name == null) {
+            hex(label, value);
+        } else {
+            startField(label).text(name).ascii(" (0x").upperHex(value, 1).put(')');
+            endField();
+        }
+    }
+
+    @Override
+    public void flags(String label, long value, FlagSet names) {
+        startLine().ascii(label).ascii(" [ (0x").upperHex(value, 1).ascii(")\n");
+        enter("]");
+        for (long rest = names.isEmpty() ? value : 0; rest != 0; rest &= rest - 1) {
+            startLine().ascii("0x").upperHex(Long.lowestOneBit(rest), 1).put('\n');
+        }
+        for (FlagSet.Flag flag : names.byName()) {
+            if (flag.isSetIn(value)) {
+                startLine()
+                        .ascii(flag.name())
+                        .ascii(" (0x")
+                        .upperHex(flag.value(), 1)
+                        .ascii(")\n");
+            }
+        }
+        close();
+    }
+
+    @Override
+    public void mark(String name, boolean set) {
+        if (set) {
+            startLine().ascii(name).put('\n');
+        }
+    }
+
+    @Override
+    public void bytes(String label, @Nullable String spelled, byte[] value) {
+        startField(label);
+        if (spelled != null) {
+            text.text(spelled).put(' ');
+        }
+        for (int i = 0; i < value.length; i++) {
+            text.put(i == 0 ? '(' : ' ').upperHex(value[i] & 0xff, 2);
+        }
+        text.put(')');
+        endField();
+    }
+
+    @Override
+    public void block(String label, Bytes data) {
+        openList(label, label + " (", ")");
+        HexLines.printBlock(this, data);
+        close();
+    }
+
+    @Override
+    public void item(ByteSink value) {
+        startLine().put(value.array(), 0, value.size()).put('\n');
+        flushIfFull();
+    }
+
+    @Override
+    public void stackMaps(ObjectFile file) {
+        ReadobjText.print(file, Objects.requireNonNull(output));
+    }
+
+    @Override
+    public void inRanges(long count, Supplier<RangePrinter> newRangePrinter) {
+        if (output == null || count <= RANGE_LENGTH) {
+            newRangePrinter.get().print(this, 0, count);
+            return;
+        }
+        output.writeInParallel(Math.toIntExact(Math.ceilDiv(count, RANGE_LENGTH)), () -> {
+            RangePrinter ranges = newRangePrinter.get();
+            return (part, sink) -> {
+                long first = (long) part * RANGE_LENGTH;
+                ranges.print(new TextPrinter(null, sink, indent), first, Math.min(RANGE_LENGTH, count - first));
+            };
+        });
+    }
+
+    private void enter(String lastLine) {
+        lastLines[depth++] = lastLine;
+        indent += lastLine.isEmpty() ? 0 : 2;
+    }
+
+    private ByteSink startLine() {
+        return text.put(SPACES, 0, indent);
+    }
+
+    private ByteSink startField(String label) {
+        return inRow ? text : startLine().ascii(label).put(':').put(' ');
+    }
+
+    private void endField() {
+        text.put(inRow ? ' ' : '\n');
+    }
+
+    private void flushIfFull() {
+        if (output != null) {
+            output.flushIfFull();
+        }
+    }
+}
