@@ -58,6 +58,8 @@ for file in *; do
     # LLVM cannot read GNU's nested thin archives.
     [ "$file" = thin-nested.a ] || llvm-readobj @../flags.txt "$file" >"../expected/$file.txt" 2>/dev/null
 done
+# Tables that are printed on several threads. Symbol i is named s<i>, and relocation i refers to it.
+seq 0 4199 | sed 's/.*/.long s&/' | llvm-mc -triple=x86_64-linux-gnu -filetype=obj -o ../long-tables.o
 llvm-readobj -C -s --dt -r --dyn-relocations --expand-relocs libsample.so mips64el.o macho-i386.o >../expected/expanded.txt
 llvm-readobj -S --sd base.o macho-i386.o >../expected/section-data.txt
 llvm-readobj -z -p .debug_str -x .debug_str compressed.o >../expected/decompressed.txt

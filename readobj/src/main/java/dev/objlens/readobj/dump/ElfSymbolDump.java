@@ -15,6 +15,9 @@ final class ElfSymbolDump implements Printer.RangePrinter {
     private static final NameTable TYPES =
             NameTable.of("", "None Object Function Section File Common TLS 10=GNU_IFunc");
     private static final FlagSet VISIBILITIES = FlagSet.NONE.plus("STV_", "1=INTERNAL HIDDEN PROTECTED", 0x3);
+    private static final int STT_COMMON = 5;
+    private static final int SHN_HIPROC = 0xff1f;
+    private static final int SHN_HIOS = 0xff3f;
     private static final int STO_MIPS_MIPS16 = 0xf0;
 
     private final ElfFile file;
@@ -101,7 +104,9 @@ final class ElfSymbolDump implements Printer.RangePrinter {
         try {
             int real = symbol.sectionIndex();
             index = real == 0 ? index : real;
-            section = real == 0 ? reservedSection(index) : file.section(real).name();
+            section = real != 0 && symbol.type() != STT_COMMON
+                    ? file.section(real).name()
+                    : specialSection(symbol);
         } catch (FormatException e) {
             // Without section headers an index is still valid, though it names nothing.
             if (!file.sectionHeaders().isEmpty()) {
@@ -112,13 +117,14 @@ final class ElfSymbolDump implements Printer.RangePrinter {
         out.code("Section", section, Integer.toUnsignedLong(index));
     }
 
-    private static String reservedSection(int index) {
-        return switch (index) {
-            case Elf.SHN_UNDEF -> "Undefined";
-            case Elf.SHN_ABS -> "Absolute";
-            case Elf.SHN_COMMON -> "Common";
-            default ->
-                index < 0xff20 ? "Processor Specific" : index < 0xff40 ? "Operating System Specific" : "Reserved";
-        };
+    private static String specialSection(ElfSymbols symbol) {
+        int index = symbol.shndx();
+        if (index == Elf.SHN_UNDEF || index == Elf.SHN_ABS) {
+            return index == Elf.SHN_ABS ? "Absolute" : "Undefined";
+        }
+        if (index >= Elf.SHN_LORESERVE && index <= SHN_HIOS) {
+            return index <= SHN_HIPROC ? "Processor Specific" : "Operating System Specific";
+        }
+        return index == Elf.SHN_COMMON || symbol.type() == STT_COMMON ? "Common" : "Reserved";
     }
 }

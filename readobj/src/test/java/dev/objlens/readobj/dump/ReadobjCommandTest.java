@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +64,16 @@ class ReadobjCommandTest {
 
         assertThat(text).startsWith(expected);
         assertThat(text.substring(expected.length())).matches("(?s)(LLVM StackMap Version: 3\n.*)?");
+    }
+
+    @Test
+    void rangesOfALongTableComeOutInOrder() {
+        String text = Readobj.run("-r", "../long-tables.o").succeeded();
+
+        assertThat(text.lines().filter(line -> line.contains("R_X86_64_32")).toList())
+                .isEqualTo(IntStream.range(0, 4200)
+                        .mapToObj(i -> "    0x%X R_X86_64_32 s%d 0x0".formatted(4 * i, i))
+                        .toList());
     }
 
     @Test
