@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class HardCasesTest {
     static Stream<Case> casesWithOneAnswer() throws IOException {
-        return Case.all().filter(one -> !one.name().matches("icf-.*|plt|macho-debug-map"));
+        return Case.all().filter(one -> !one.name().matches("icf-.*"));
     }
 
     @ParameterizedTest

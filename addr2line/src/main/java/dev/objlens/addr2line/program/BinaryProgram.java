@@ -1,6 +1,7 @@
 package dev.objlens.addr2line.program;
 
 import dev.objlens.addr2line.dwarf.DwarfSource;
+import dev.objlens.addr2line.symbols.Stubs;
 import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.addr2line.symbols.SymbolTableBuilder;
 import dev.objlens.addr2line.table.DebugSource;
@@ -34,7 +35,7 @@ public final class BinaryProgram implements Program {
         Found holder = debug != null ? debug : binary;
         this.source = !symbolsOnly && DwarfSource.isIn(holder.file())
                 ? new DwarfSource(holder.file(), new DwarfSurroundings(this, binary, holder, search, prefixes, damage))
-                : DebugSource.NONE;
+                : symbolsOnly ? DebugSource.NONE : OtherSources.of(path, file, search, prefixes, damage);
     }
 
     static Layout layoutOf(ObjectFile file, DamageLog damage) {
@@ -97,6 +98,7 @@ public final class BinaryProgram implements Program {
             if (!complete) {
                 addMiniDebugInfo(builder);
             }
+            addStubs(builder);
             result = builder.build(complete);
             symbols = result;
         }
@@ -111,6 +113,14 @@ public final class BinaryProgram implements Program {
         } catch (InputException e) {
             damage.report(e);
             return false;
+        }
+    }
+
+    private void addStubs(SymbolTableBuilder builder) {
+        try {
+            Stubs.visit(binary.file(), debug == null ? null : debug.file(), builder);
+        } catch (InputException e) {
+            damage.report(e);
         }
     }
 

@@ -48,7 +48,8 @@ abstract class Storage {
     final void view(long offset, MemorySegment memory) {
         for (long at = 0; at < memory.byteSize(); at += 1L << chunkBits) {
             long length = Math.min(1L << chunkBits, memory.byteSize() - at);
-            chunks[(int) ((offset + at) >>> chunkBits)] = memory.asSlice(at, length).asByteBuffer();
+            chunks[(int) ((offset + at) >>> chunkBits)] =
+                    memory.asSlice(at, length).asByteBuffer();
         }
     }
 

@@ -1,0 +1,94 @@
+package dev.objlens.addr2line.go;
+
+import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.addr2line.table.CodeTable;
+import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.common.util.Parallel;
+import dev.objlens.common.util.UnsignedKeys;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A Go program's own table as code tables, one for each function. */
+public final class GoSource implements DebugSource {
+    private final Pclntab table;
+    private final GoCatalog catalog;
+    private final Consumer<InputException> damage;
+    private final @Nullable CodeTable[] built;
+    private final Queue<GoDecoder> idleDecoders = new ConcurrentLinkedQueue<>();
+
+    private GoSource(Pclntab table, GoCatalog catalog, Consumer<InputException> damage) {
+        this.table = table;
+        this.catalog = catalog;
+        this.damage = damage;
+        this.built = new CodeTable[table.entries.length - 1];
+    }
+
+    /**
+     * Returns null unless the file is a program of Go 1.16 or later.
+     *
+     * @param newFile makes a source file of a path, and the offset at which its relative part starts
+     * @throws InputException if the table's header is damaged
+     */
+    public static @Nullable GoSource of(
+            ObjectFile file, BiFunction<ByteSink, Integer, SourceFile> newFile, Consumer<InputException> damage) {
+        GoImage image = new GoImage(file);
+        long address = file.isRelocatable() ? 0 : image.findTable();
+        Bytes bytes = address == 0 ? null : image.at(address);
+        if (bytes == null || Pclntab.isTooOld(bytes)) {
+            return null;
+        }
+        Pclntab table = new Pclntab(image, bytes, address, file.addressSize());
+        return new GoSource(table, new GoCatalog(table, newFile), damage);
+    }
+
+    @Override
+    public @Nullable CodeTable tableAt(long address) {
+        int index = functionAt(address);
+        if (index < 0) {
+            return null;
+        }
+        CodeTable found = built[index];
+        if (found == null) {
+            GoDecoder idle = idleDecoders.poll();
+            GoDecoder decoder = idle != null ? idle : new GoDecoder(table, catalog);
+            found = build(index, decoder);
+            idleDecoders.add(decoder);
+            built[index] = found;
+        }
+        return found != null && found.covers(address) ? found : null;
+    }
+
+    @Override
+    public void forEachTable(Consumer<CodeTable> action) {
+        Parallel.forEach(built.length, Parallel.cores(), () -> {
+            GoDecoder decoder = new GoDecoder(table, catalog);
+            return index -> {
+                CodeTable found = build(index, decoder);
+                if (found != null) {
+                    action.accept(found);
+                }
+            };
+        });
+    }
+
+    private int functionAt(long address) {
+        int index = UnsignedKeys.floor(table.entries, table.entries.length, address);
+        return index < built.length ? index : -1;
+    }
+
+    private @Nullable CodeTable build(int index, GoDecoder decoder) {
+        try {
+            return decoder.build(index);
+        } catch (InputException e) {
+            damage.accept(e);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package dev.objlens.addr2line.go;
+
+import dev.objlens.common.bytes.ByteReader;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import org.jspecify.annotations.Nullable;
+
+/** The table's header, its list of functions, and what differs between versions. Names follow the Go runtime's. */
+final class Pclntab {
+    static final int HEADER_LIMIT = 72;
+
+    private static final int GO_1_2 = 0xfffffffb;
+    private static final int GO_1_16 = 0xfffffffa;
+    private static final int GO_1_18 = 0xfffffff0;
+    private static final int GO_1_20 = 0xfffffff1;
+
+    private static final int PCDATA_InlTreeIndex = 2;
+    private static final int FUNCDATA_InlTree = 3;
+    private static final long NO_FUNCDATA = 0xffff_ffffL;
+
+    // Words of moduledata. That of gofunc is 38 in Go 1.18 and has moved back since.
+    private static final int MODULE_TEXT = 22;
+    private static final int MODULE_GOFUNC = 38;
+    private static final int TREES_TO_CHECK = 16;
+
+    /**
+     * What we need of a {@code _func}.
+     *
+     * @param inlineTree its address or, from Go 1.18 on, its offset from {@code gofunc}; -1 if there is none
+     */
+    record Func(long name, int startLine, long pcfile, long pcln, long pcinline, long cuOffset, long inlineTree) {}
+
+    /** An {@code inlinedCall}. The instruction at the offset {@code parentPc} has the position of the call. */
+    record InlinedCall(long name, int parentPc, int startLine) {}
+
+    final Bytes bytes;
+    final int quantum;
+    final long funcnametab;
+    final long cutab;
+    final long filetab;
+    final long pctab;
+
+    /** The address of each function, then the end of the last. */
+    final long[] entries;
+
+    private final GoImage image;
+    private final int magic;
+    private final int word;
+    private final long functab;
+    private final long[] funcOffsets;
+    private long gofunc;
+
+    Pclntab(GoImage image, Bytes bytes, long address, int word) {
+        this.image = image;
+        this.bytes = bytes;
+        this.word = word;
+        ByteReader in = bytes.reader(0);
+        magic = in.s32();
+        if (!startsAt(bytes.reader(0), word)) {
+            throw bytes.error(0, "not a table of Go 1.16 or later");
+        }
+        in.skip(2);
+        quantum = in.u8();
+        in.skip(1);
+        long count = in.unsigned(word);
+        in.skip(hasOffsets() ? 2L * word : word); // nfiles, textStart
+        funcnametab = in.unsigned(word);
+        cutab = in.unsigned(word);
+        filetab = in.unsigned(word);
+        pctab = in.unsigned(word);
+        functab = in.unsigned(word);
+        if (Long.compareUnsigned(count, Math.min(bytes.size() / 8, Integer.MAX_VALUE - 16)) > 0) {
+            throw bytes.error(8, "more functions than the table can hold");
+        }
+        // Not every version or linker fills in the header's textStart.
+        long[] module = hasOffsets() ? image.findModule(address, address + funcnametab) : null;
+        if (hasOffsets() && module == null) {
+            throw bytes.error(0, "no module data points to the table");
+        }
+        entries = new long[(int) count + 1];
+        funcOffsets = new long[(int) count];
+        readFunctions(module == null ? 0 : module[MODULE_TEXT]);
+        if (module != null) {
+            findGofunc(module);
+        }
+    }
+
+    static boolean isMagic(int value) {
+        return value == GO_1_16 || value == GO_1_18 || value == GO_1_20;
+    }
+
+    static boolean isTooOld(Bytes bytes) {
+        return bytes.reader(0).s32() == GO_1_2;
+    }
+
+    static boolean startsAt(ByteReader in, int word) {
+        return isMagic(in.s32()) && in.u16() == 0 && Integer.bitCount(in.u8()) == 1 && in.u8() == word;
+    }
+
+    Func func(int index, ByteReader in) {
+        in.seek(functab + funcOffsets[index] + (hasOffsets() ? 4 : word));
+        long name = in.u32();
+        in.skip(12); // args, deferreturn, pcsp
+        long pcfile = in.u32();
+        long pcln = in.u32();
+        long npcdata = in.u32();
+        long cuOffset = in.u32();
+        int startLine = magic == GO_1_20 ? in.s32() : 0;
+        in.skip(3); // funcID, flag, padding
+        int nfuncdata = in.u8();
+        if (npcdata <= PCDATA_InlTreeIndex || nfuncdata <= FUNCDATA_InlTree) {
+            return new Func(name, startLine, pcfile, pcln, 0, cuOffset, -1);
+        }
+        in.skip(4 * PCDATA_InlTreeIndex);
+        long pcinline = in.u32();
+        in.skip(4 * (npcdata - PCDATA_InlTreeIndex - 1));
+        int size = hasOffsets() ? 4 : word;
+        in.align(size);
+        in.skip((long) size * FUNCDATA_InlTree);
+        long tree = in.unsigned(size);
+        boolean none = pcinline == 0 || tree == (hasOffsets() ? NO_FUNCDATA : 0);
+        return new Func(name, startLine, pcfile, pcln, none ? 0 : pcinline, cuOffset, none ? -1 : tree);
+    }
+
+    /** Returns a reader over a function's inlined calls, or null if it has none. */
+    @Nullable
+    ByteReader inlineTree(Func func) {
+        if (func.inlineTree() < 0) {
+            return null;
+        }
+        Bytes tree = image.at(gofunc + func.inlineTree());
+        if (tree == null) {
+            throw bytes.error(0, "a function's inlined calls lie outside the file");
+        }
+        return tree.reader(0);
+    }
+
+    InlinedCall inlinedCall(ByteReader tree, int index) {
+        tree.seek(magic == GO_1_20 ? 16L * index + 4 : 20L * index + 12);
+        return new InlinedCall(tree.u32(), tree.s32(), magic == GO_1_20 ? tree.s32() : 0);
+    }
+
+    /** From Go 1.18 on, the table holds 32-bit offsets in place of addresses. */
+    private boolean hasOffsets() {
+        return magic != GO_1_16;
+    }
+
+    private void readFunctions(long text) {
+        int size = hasOffsets() ? 4 : word;
+        ByteReader in = bytes.reader(functab);
+        for (int i = 0; i < entries.length; i++) {
+            entries[i] = text + in.unsigned(size);
+            if (entries[i] <= 0 || (i > 0 && entries[i] < entries[i - 1])) {
+                throw in.error("the functions are not in the order of their addresses");
+            }
+            if (i < funcOffsets.length) {
+                funcOffsets[i] = in.unsigned(size);
+            }
+        }
+    }
+
+    /** The layout of moduledata changes while the table's magic does not, so the base is the word that makes sense. */
+    private void findGofunc(long[] module) {
+        for (int candidate = MODULE_GOFUNC; candidate < module.length; candidate++) {
+            gofunc = module[candidate];
+            if (image.at(gofunc) != null && inlineTreesMakeSense()) {
+                return;
+            }
+        }
+        throw bytes.error(0, "the module data does not lead to the inlined calls");
+    }
+
+    private boolean inlineTreesMakeSense() {
+        ByteReader in = bytes.reader(0);
+        try {
+            for (int index = 0, checked = 0; index < funcOffsets.length && checked < TREES_TO_CHECK; index++) {
+                ByteReader tree = inlineTree(func(index, in));
+                if (tree != null) {
+                    InlinedCall call = inlinedCall(tree, 0);
+                    in.seek(funcnametab + call.name() - 1);
+                    boolean startsName = call.name() > 0 && funcnametab + call.name() < cutab && in.u8() == 0;
+                    if (!startsName || call.parentPc() < 0 || call.parentPc() >= entries[index + 1] - entries[index]) {
+                        return false;
+                    }
+                    checked++;
+                }
+            }
+            return true;
+        } catch (InputException e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.objlens.addr2line.program;
+
+import dev.objlens.addr2line.dwarf.DwarfSource;
+import dev.objlens.addr2line.table.CodeTable;
+import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.RangeMap;
+import dev.objlens.addr2line.table.Ranges;
+import dev.objlens.addr2line.table.TableSlice;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.macho.DebugMap;
+import dev.objlens.common.macho.MachOFile;
+import dev.objlens.common.util.Parallel;
+import dev.objlens.common.util.UnsignedKeys;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The DWARF that a Mach-O link has left in its objects, moved to where the debug map says their functions went. */
+final class DebugMapSource implements DebugSource {
+    private static final CodeTable[] NO_TABLES = {};
+
+    private final MappedObjects finder;
+    private final DebugSearch search;
+    private final PrefixMap prefixes;
+    private final DamageLog damage;
+    private final List<LinkedObject> objects = new ArrayList<>();
+    private final List<LinkedFunction> functions = new ArrayList<>();
+    private final RangeMap byAddress;
+
+    /** An object's debug data, and where its symbols lie in it. */
+    private record Contents(Program program, Map<String, Long> addresses) {}
+
+    private DebugMapSource(
+            MappedObjects finder, DebugMap map, DebugSearch search, PrefixMap prefixes, DamageLog damage) {
+        this.finder = finder;
+        this.search = search;
+        this.prefixes = prefixes;
+        this.damage = damage;
+        Ranges ranges = new Ranges();
+        for (DebugMap.Entry entry : map.objects()) {
+            LinkedObject object = new LinkedObject(entry);
+            objects.add(object);
+            for (DebugMap.Symbol symbol : entry.functions()) {
+                ranges.add(symbol.address(), symbol.address() + symbol.size(), functions.size());
+                functions.add(new LinkedFunction(object, symbol));
+            }
+        }
+        byAddress = RangeMap.of(ranges);
+    }
+
+    /** Returns null if the file has no debug map. */
+    static @Nullable DebugMapSource of(
+            Path path, MachOFile file, DebugSearch search, PrefixMap prefixes, DamageLog damage) {
+        DebugMap map = DebugMap.read(file);
+        return map.objects().isEmpty()
+                ? null
+                : new DebugMapSource(
+                        new MappedObjects(path, file, search.listener(), prefixes), map, search, prefixes, damage);
+    }
+
+    @Override
+    public @Nullable CodeTable tableAt(long address) {
+        int range = byAddress.indexOf(address);
+        for (CodeTable table : range == RangeMap.NONE ? NO_TABLES : tablesOf(range)) {
+            if (table.covers(address)) {
+                return table;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void forEachTable(Consumer<CodeTable> action) {
+        List<List<Integer>> groups = byObject();
+        Parallel.forEach(groups.size(), Parallel.cores(), () -> group -> {
+            for (int range : groups.get(group)) {
+                List.of(tablesOf(range)).forEach(action);
+            }
+        });
+    }
+
+    /** Groups the ranges, so that one thread decodes an object while it is at hand. */
+    private List<List<Integer>> byObject() {
+        Map<LinkedObject, List<Integer>> groups = new LinkedHashMap<>();
+        for (int range = 0; range < byAddress.size(); range++) {
+
+            groups.computeIfAbsent(functions.get(byAddress.value(range)).object, _ -> new ArrayList<>())
+                    .add(range);
+        }
+        return new ArrayList<>(groups.values());
+    }
+
+    private CodeTable[] tablesOf(int range) {
+        LinkedFunction function = functions.get(byAddress.value(range));
+        CodeTable[] tables = function.tables;
+        if (tables == null) {
+            tables = function.move(byAddress.start(range), byAddress.end(range));
+            function.tables = tables;
+        }
+        return tables;
+    }
+
+    /** An object of the map, which is opened at its first hit. */
+    private final class LinkedObject {
+        private final DebugMap.Entry entry;
+        private boolean opened;
+        private @Nullable Contents contents;
+
+        LinkedObject(DebugMap.Entry entry) {
+            this.entry = entry;
+        }
+
+        synchronized @Nullable Contents contents() {
+            if (!opened) {
+                opened = true;
+                try {
+                    MappedObjects.Match match = finder.find(entry);
+                    if (match != null && DwarfSource.isIn(match.file())) {
+                        Program program =
+                                new BinaryProgram(match.path(), match.file(), search, prefixes, damage, false);
+                        contents = new Contents(program, match.addresses());
+                    }
+                } catch (InputException e) {
+                    damage.report(e);
+                }
+            }
+            return contents;
+        }
+    }
+
+    private static final class LinkedFunction {
+        private final LinkedObject object;
+        private final DebugMap.Symbol symbol;
+        private volatile CodeTable @Nullable [] tables;
+
+        LinkedFunction(LinkedObject object, DebugMap.Symbol symbol) {
+            this.object = object;
+            this.symbol = symbol;
+        }
+
+        /** Returns the tables of a part of this function. In assembly, one table of the object spans many functions. */
+        CodeTable[] move(long start, long end) {
+            Contents contents = object.contents();
+            Long origin = contents == null ? null : contents.addresses().get(symbol.name());
+            if (contents == null || origin == null) {
+                return NO_TABLES;
+            }
+            long shift = symbol.address() - origin;
+            List<CodeTable> moved = new ArrayList<>(1);
+            for (long at = start; UnsignedKeys.below(at, end); ) {
+                CodeTable table = contents.program().source().tableAt(at - shift);
+                if (table == null) {
+                    break;
+                }
+                int offset = (int) (at - shift - table.start());
+                int size = (int) Math.min(table.size() - offset, end - at);
+                moved.add(size == table.size() ? table.movedTo(at) : TableSlice.of(table, offset, size, at));
+                at += size;
+            }
+            return moved.toArray(NO_TABLES);
+        }
+    }
+}

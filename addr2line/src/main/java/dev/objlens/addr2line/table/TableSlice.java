@@ -1,0 +1,65 @@
+package dev.objlens.addr2line.table;
+
+import dev.objlens.addr2line.names.SourceFile;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a part out of a table, for code that a linker has taken apart. It is the catalog of that part. */
+public final class TableSlice implements Catalog {
+    private final CodeTable whole;
+    private final List<@Nullable SourceFile> files = new ArrayList<>();
+
+    private TableSlice(CodeTable whole) {
+        this.whole = whole;
+    }
+
+    /** Returns the table for {@code size} bytes from an offset in another, which now lie at {@code start}. */
+    public static CodeTable of(CodeTable whole, int offset, int size, long start) {
+        TableSlice slice = new TableSlice(whole);
+        CodeTableBuilder part = new CodeTableBuilder();
+        for (int scope = 1; scope <= whole.scopeCount(); scope++) {
+            int at = whole.scopeOffset(scope) - offset;
+            int call = ~scope;
+            part.addScope(
+                    at >= 0 && at < size ? at : -1,
+                    whole.scope(call),
+                    slice.fileOf(call),
+                    whole.line(call),
+                    whole.column(call),
+                    whole.discriminator(call),
+                    scope);
+        }
+        for (int row = whole.rowAt(whole.start() + offset); whole.rowOffset(row) < offset + size; row++) {
+            part.addRow(
+                    Math.max(0, whole.rowOffset(row) - offset),
+                    whole.scope(row),
+                    slice.fileOf(row),
+                    whole.line(row),
+                    whole.column(row),
+                    whole.discriminator(row));
+        }
+        return part.build(start, size, offset == 0 && whole.startsFunction(), slice);
+    }
+
+    private int fileOf(int place) {
+        if (!whole.hasPosition(place)) {
+            return CodeTableBuilder.NO_FILE;
+        }
+        SourceFile file = whole.file(place);
+        if (!files.contains(file)) {
+            files.add(file);
+        }
+        return files.indexOf(file);
+    }
+
+    @Override
+    public Function function(long key) {
+        return whole.function((int) key);
+    }
+
+    @Override
+    public @Nullable SourceFile file(int number) {
+        return files.get(number);
+    }
+}
