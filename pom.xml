@@ -139,7 +139,7 @@
           <systemPropertyVariables>
             <objlens.root>${maven.multiModuleProjectDirectory}</objlens.root>
             <jqwik.database/>
-            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+            <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             <jqwik.seeds.whenFixed>allow</jqwik.seeds.whenFixed>
           </systemPropertyVariables>
         </configuration>

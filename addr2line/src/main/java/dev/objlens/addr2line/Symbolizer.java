@@ -1,15 +1,11 @@
 package dev.objlens.addr2line;
 
-import dev.objlens.addr2line.program.BinaryProgram;
-import dev.objlens.addr2line.program.DamageLog;
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
-import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.object.BuildId;
-import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.object.Section;
 import dev.objlens.common.object.Segment;
 import java.nio.file.Path;
@@ -35,30 +31,21 @@ public final class Symbolizer implements AutoCloseable {
     }
 
     /**
-     * Opens a binary, debug file or dSYM bundle, and finds its debug data. Nothing is decoded yet.
+     * Opens a binary, debug file, dSYM bundle or index, and finds its debug data or an index of it. Nothing is decoded yet.
      *
      * @throws InputException if the file cannot be read or is in no known format
      */
     public static Symbolizer open(Path binary, SymbolizerOptions options) {
-        return open(lifetime -> {
-            Path path = DebugSearch.dwarfFileOf(binary);
-            return program(path, ObjectFile.open(path, options.architecture, lifetime), options);
-        });
+        return open(lifetime -> new Programs(options, lifetime).open(binary));
     }
 
     /**
-     * Opens the debug file that has a build id.
+     * Opens the debug file or index that has a build id.
      *
      * @throws InputException if none is found
      */
     public static Symbolizer open(BuildId id, SymbolizerOptions options) {
-        return open(lifetime -> {
-            DebugSearch.Found found = options.search.byBuildId(id, lifetime);
-            if (found == null) {
-                throw new InputException("build id " + id, "no debug file found");
-            }
-            return program(found.path(), found.file(), options);
-        });
+        return open(lifetime -> new Programs(options, lifetime).open(id));
     }
 
     /**
@@ -67,8 +54,8 @@ public final class Symbolizer implements AutoCloseable {
      * @throws InputException if they are in no known format
      */
     public static Symbolizer open(Bytes image, SymbolizerOptions options) {
-        return open(lifetime -> program(
-                Path.of(image.name()), ObjectFile.parse(Bytes.wrap(image.name(), image.segment(), lifetime)), options));
+        return open(lifetime -> new Programs(options, lifetime)
+                .openUnindexed(Path.of(image.name()), Bytes.wrap(image.name(), image.segment(), lifetime)));
     }
 
     private static Symbolizer open(Function<Lifetime, Program> opener) {
@@ -79,16 +66,6 @@ public final class Symbolizer implements AutoCloseable {
             lifetime.close();
             throw e;
         }
-    }
-
-    private static Program program(Path path, ObjectFile file, SymbolizerOptions options) {
-        return new BinaryProgram(
-                path,
-                file,
-                options.search,
-                options.prefixes,
-                new DamageLog(options.damageListener),
-                options.symbolsOnly);
     }
 
     /** Returns a new cursor, for one thread. */

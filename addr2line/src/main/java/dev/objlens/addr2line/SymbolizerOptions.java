@@ -1,38 +1,38 @@
 package dev.objlens.addr2line;
 
+import dev.objlens.addr2line.index.IndexFolder;
 import dev.objlens.addr2line.program.PrefixMap;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.debugfile.DebugSearch;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How a {@link Symbolizer} finds and reads debug data. Immutable. */
+/** How a {@link Symbolizer} finds and reads debug data. Each {@code with} method returns a changed copy. */
 public final class SymbolizerOptions {
-    private static final SymbolizerOptions STANDARD =
-            new SymbolizerOptions(DebugSearch.standard(), null, PrefixMap.NONE, damage -> {}, false);
+    DebugSearch search = DebugSearch.standard();
 
-    final DebugSearch search;
-    final @Nullable String architecture;
-    final PrefixMap prefixes;
-    final Consumer<InputException> damageListener;
-    final boolean symbolsOnly;
+    @Nullable
+    String architecture;
 
-    private SymbolizerOptions(
-            DebugSearch search,
-            @Nullable String architecture,
-            PrefixMap prefixes,
-            Consumer<InputException> damageListener,
-            boolean symbolsOnly) {
-        this.search = search;
-        this.architecture = architecture;
-        this.prefixes = prefixes;
-        this.damageListener = damageListener;
-        this.symbolsOnly = symbolsOnly;
-    }
+    PrefixMap prefixes = PrefixMap.NONE;
+    Consumer<InputException> damageListener = _ -> {};
+    boolean symbolsOnly;
+    boolean usesIndex = true;
+    List<Path> indexes = List.of();
 
-    /** Returns the options that look beside the binary and in {@code /usr/lib/debug}, and use no network. */
+    @Nullable
+    Path cache;
+
+    private SymbolizerOptions() {}
+
+    /**
+     * Returns the options that look beside the binary and in {@code /usr/lib/debug}, take indexes from the cache that
+     * the environment names, and use no network.
+     */
     public static SymbolizerOptions standard() {
-        return STANDARD;
+        return new SymbolizerOptions().withCache(IndexFolder.cacheIn(System.getenv()));
     }
 
     public DebugSearch search() {
@@ -40,26 +40,78 @@ public final class SymbolizerOptions {
     }
 
     public SymbolizerOptions withSearch(DebugSearch newSearch) {
-        return new SymbolizerOptions(newSearch, architecture, prefixes, damageListener, symbolsOnly);
+        SymbolizerOptions copy = copy();
+        copy.search = newSearch;
+        return copy;
     }
 
     /** Picks the slice of a universal Mach-O file, such as {@code arm64}. */
     public SymbolizerOptions withArchitecture(@Nullable String name) {
-        return new SymbolizerOptions(search, name, prefixes, damageListener, symbolsOnly);
+        SymbolizerOptions copy = copy();
+        copy.architecture = name;
+        return copy;
     }
 
     /** Adds a folder to replace at the start of source and {@code .dwo} paths. Of those that fit, the last added wins. */
     public SymbolizerOptions withPrefixMap(String from, String to) {
-        return new SymbolizerOptions(search, architecture, prefixes.with(from, to), damageListener, symbolsOnly);
+        SymbolizerOptions copy = copy();
+        copy.prefixes = prefixes.with(from, to);
+        return copy;
     }
 
     /** Sets who hears, once each and on any thread, of damage that costs some answers their detail. */
     public SymbolizerOptions withDamageListener(Consumer<InputException> listener) {
-        return new SymbolizerOptions(search, architecture, prefixes, listener, symbolsOnly);
+        SymbolizerOptions copy = copy();
+        copy.damageListener = listener;
+        return copy;
     }
 
     /** Leaves DWARF unread, so that there are neither lines nor inlined frames. Debug files still lend their symbols. */
     public SymbolizerOptions withSymbolsOnly() {
-        return new SymbolizerOptions(search, architecture, prefixes, damageListener, true);
+        SymbolizerOptions copy = copy();
+        copy.symbolsOnly = true;
+        return copy;
+    }
+
+    /** Sets the folder under which {@link Indexes} are stored; null means none. */
+    public SymbolizerOptions withCache(@Nullable Path folder) {
+        SymbolizerOptions copy = copy();
+        copy.cache = folder;
+        return copy;
+    }
+
+    /** Names index files to try before those beside the binary and in the cache. */
+    public SymbolizerOptions withIndexes(List<Path> files) {
+        SymbolizerOptions copy = copy();
+        copy.indexes = List.copyOf(files);
+        return copy;
+    }
+
+    /** Reads the debug data even where an index fits. */
+    public SymbolizerOptions withoutIndex() {
+        SymbolizerOptions copy = copy();
+        copy.usesIndex = false;
+        return copy;
+    }
+
+    /** An index holds everything, and source paths as they were recorded: prefix maps apply when it is read. */
+    SymbolizerOptions forIndexing() {
+        SymbolizerOptions copy = copy();
+        copy.symbolsOnly = false;
+        copy.prefixes = prefixes.keepingSources();
+        return copy;
+    }
+
+    private SymbolizerOptions copy() {
+        SymbolizerOptions copy = new SymbolizerOptions();
+        copy.search = search;
+        copy.architecture = architecture;
+        copy.prefixes = prefixes;
+        copy.damageListener = damageListener;
+        copy.symbolsOnly = symbolsOnly;
+        copy.usesIndex = usesIndex;
+        copy.indexes = indexes;
+        copy.cache = cache;
+        return copy;
     }
 }

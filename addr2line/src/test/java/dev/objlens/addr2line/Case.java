@@ -59,7 +59,11 @@ public record Case(String name) {
     }
 
     public List<Expected> expected() {
-        try (InputStream in = new GZIPInputStream(Files.newInputStream(folder().resolve("expected.txt.gz")))) {
+        return read(folder().resolve("expected.txt.gz"));
+    }
+
+    public static List<Expected> read(Path file) {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
             return parse(new String(in.readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

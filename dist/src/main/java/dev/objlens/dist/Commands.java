@@ -1,6 +1,7 @@
 package dev.objlens.dist;
 
 import dev.objlens.addr2line.command.Addr2lineCommand;
+import dev.objlens.addr2line.command.IndexCommand;
 import dev.objlens.common.cli.Command;
 import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Options;
@@ -20,9 +21,10 @@ final class Commands implements Command {
     private static final List<Entry> TABLE = List.of(
             new Entry(
                     "addr2line",
-                    "turn addresses into functions and lines, as GNU addr2line does",
-                    () -> new Addr2lineCommand()),
+                    "Turn addresses into functions and lines, as GNU addr2line does",
+                    Addr2lineCommand::new),
             new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
+            new Entry("index", "Store a binary's decoded debug data, so that lookups start at once", IndexCommand::new),
             new Entry("readobj", "Print headers and tables as llvm-readobj does", () -> new ReadobjCommand()),
             new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new),
             new Entry("build-id", "Show, verify and match build ids; find debug files", BuildIdCommand::new));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class DwarfSource implements DebugSource {
     private final DwarfFile file;
     private final SplitUnits splitUnits;
-    private final UnitMap listed;
+    private volatile @Nullable UnitMap listed;
     private volatile @Nullable UnitMap unlisted;
 
     /** Kept between single lookups, which often stay in one unit. */
@@ -28,7 +28,6 @@ public final class DwarfSource implements DebugSource {
     public DwarfSource(ObjectFile object, DwarfContext context) {
         file = DwarfFile.of(object, "", context);
         splitUnits = new SplitUnits(context);
-        listed = UnitMap.listed(file);
     }
 
     public static boolean isIn(ObjectFile object) {
@@ -59,7 +58,7 @@ public final class DwarfSource implements DebugSource {
     public void visit(long[] sorted, Supplier<RunVisitor> newVisitor) {
         Ranges all = new Ranges();
         all.add(0, sorted.length, 0);
-        Ranges rest = visit(listed, sorted, all, newVisitor);
+        Ranges rest = visit(listed(), sorted, all, newVisitor);
         if (rest.size() > 0) {
             rest = visit(unlisted(), sorted, rest, newVisitor);
         }
@@ -100,7 +99,7 @@ public final class DwarfSource implements DebugSource {
     @Override
     public void forEachTable(Consumer<CodeTable> action) {
         inflateAhead(Long.MAX_VALUE);
-        forEachTable(listed.claims(), action);
+        forEachTable(listed().claims(), action);
         forEachTable(unlisted().claims(), action);
     }
 
@@ -137,23 +136,33 @@ public final class DwarfSource implements DebugSource {
     }
 
     private @Nullable Claim claimAt(long address) {
-        Claim claim = listed.claimAt(address);
+        Claim claim = listed().claimAt(address);
         return claim != null ? claim : unlisted().claimAt(address);
+    }
+
+    private UnitMap listed() {
+        UnitMap result = listed;
+        return result != null ? result : readListed();
+    }
+
+    private synchronized UnitMap readListed() {
+        if (listed == null) {
+            listed = UnitMap.listed(file);
+        }
+        return listed;
     }
 
     /** Finding the units that are not listed means inflating all of them, so it waits for an address that needs it. */
     private UnitMap unlisted() {
         UnitMap result = unlisted;
-        if (result == null) {
-            synchronized (this) {
-                result = unlisted;
-                if (result == null) {
-                    result = listed.unlisted(file);
-                    unlisted = result;
-                }
-            }
+        return result != null ? result : readUnlisted();
+    }
+
+    private synchronized UnitMap readUnlisted() {
+        if (unlisted == null) {
+            unlisted = listed().unlisted(file);
         }
-        return result;
+        return unlisted;
     }
 
     private UnitDecoder takeDecoder() {

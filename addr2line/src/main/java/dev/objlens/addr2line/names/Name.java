@@ -76,7 +76,7 @@ public final class Name {
     }
 
     @Override
-    public boolean equals(Object other) {
+    public boolean equals(@Nullable Object other) {
         return other instanceof Name name && Arrays.equals(bytes, name.bytes);
     }
 

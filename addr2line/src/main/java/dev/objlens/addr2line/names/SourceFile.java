@@ -52,7 +52,7 @@ public final class SourceFile {
     }
 
     @Override
-    public boolean equals(Object other) {
+    public boolean equals(@Nullable Object other) {
         return other instanceof SourceFile file
                 && relativeStart == file.relativeStart
                 && Arrays.equals(path, file.path);

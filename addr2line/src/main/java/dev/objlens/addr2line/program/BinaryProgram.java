@@ -61,6 +61,23 @@ public final class BinaryProgram implements Program {
         return 0;
     }
 
+    public Found binary() {
+        return binary;
+    }
+
+    /** Returns the file from which debug data is taken, which is the binary if no other was found. */
+    public Found holder() {
+        return debug != null ? debug : binary;
+    }
+
+    public boolean hasDwarf() {
+        return DwarfSource.isIn(holder().file());
+    }
+
+    public DamageLog damage() {
+        return damage;
+    }
+
     @Override
     public Layout layout() {
         return layout;

@@ -1,7 +1,7 @@
 package dev.objlens.addr2line.program;
 
 import dev.objlens.common.bytes.InputException;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -11,7 +11,7 @@ public final class DamageLog {
     private static final int REPORT_LIMIT = 20;
 
     private final Consumer<InputException> listener;
-    private final Set<String> reported = new HashSet<>();
+    private final Set<String> reported = new LinkedHashSet<>();
 
     public DamageLog(Consumer<InputException> listener) {
         this.listener = listener;
@@ -21,6 +21,11 @@ public final class DamageLog {
         if (reported.size() < REPORT_LIMIT && reported.add(String.valueOf(damage.getMessage()))) {
             listener.accept(damage);
         }
+    }
+
+    /** Returns the first message, or nothing. */
+    public synchronized String first() {
+        return reported.isEmpty() ? "" : reported.iterator().next();
     }
 
     public synchronized boolean isEmpty() {

@@ -9,21 +9,29 @@ import java.util.List;
 
 /** Replaces folders at the start of the paths that a compiler recorded. Immutable. */
 public final class PrefixMap {
-    public static final PrefixMap NONE = new PrefixMap(List.of());
+    public static final PrefixMap NONE = new PrefixMap(List.of(), true);
 
     /** Both end in a slash, or are empty, so that only whole folder names match. */
     private record Rule(String from, String to) {}
 
     private final List<Rule> newestFirst;
 
-    private PrefixMap(List<Rule> newestFirst) {
+    private final boolean mapsSources;
+
+    private PrefixMap(List<Rule> newestFirst, boolean mapsSources) {
+        this.mapsSources = mapsSources;
         this.newestFirst = newestFirst;
     }
 
     public PrefixMap with(String from, String to) {
         List<Rule> rules = new ArrayList<>(newestFirst);
         rules.addFirst(new Rule(asFolder(from), asFolder(to)));
-        return new PrefixMap(rules);
+        return new PrefixMap(rules, mapsSources);
+    }
+
+    /** Returns a map that still finds debug files, but leaves the paths of sources alone. */
+    public PrefixMap keepingSources() {
+        return new PrefixMap(newestFirst, false);
     }
 
     public String apply(String path) {
@@ -36,7 +44,7 @@ public final class PrefixMap {
     }
 
     public SourceFile sourceFile(ByteSink path, int relativeStart) {
-        if (!newestFirst.isEmpty()) {
+        if (mapsSources && !newestFirst.isEmpty()) {
             String recorded = path.toString();
             String mapped = apply(recorded);
             if (!mapped.equals(recorded)) {

@@ -36,11 +36,15 @@ public final class SymbolTable {
     private final @Nullable SourceFile[] files;
     private @Nullable SymbolNames byName;
 
-    SymbolTable(long[] addresses, long[] details, List<Bytes> nameTables, boolean complete) {
-        this.addresses = addresses;
-        this.details = details;
-        this.nameTables = nameTables;
-        this.complete = complete;
+    /** All that a table consists of, to be stored and not changed. */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Parts(long[] addresses, long[] details, List<Bytes> nameTables, boolean complete) {}
+
+    public SymbolTable(Parts parts) {
+        this.addresses = parts.addresses();
+        this.details = parts.details();
+        this.nameTables = parts.nameTables();
+        this.complete = parts.complete();
         this.names = new Name[addresses.length];
         this.files = new SourceFile[addresses.length];
     }
@@ -53,6 +57,10 @@ public final class SymbolTable {
     static int rank(Kind kind, Binding binding) {
         return (kind == Kind.FUNCTION ? 2 : kind == Kind.DATA ? 1 : 0) * BINDINGS
                 + (binding == Binding.GLOBAL ? 2 : binding == Binding.WEAK ? 1 : 0);
+    }
+
+    public Parts parts() {
+        return new Parts(addresses, details, nameTables, complete);
     }
 
     public int count() {

@@ -37,6 +37,29 @@ public final class SymbolTableBuilder implements SymbolVisitor {
             file = name;
             return;
         }
+        add(address, size, name, binding == Binding.LOCAL ? file : NONE, SymbolTable.rank(kind, binding));
+    }
+
+    /** Returns a table with the symbols of both. */
+    public static SymbolTable merge(SymbolTable first, SymbolTable second) {
+        SymbolTableBuilder builder = new SymbolTableBuilder();
+        builder.addAll(first);
+        builder.addAll(second);
+        return builder.build(first.isComplete() || second.isComplete());
+    }
+
+    private void addAll(SymbolTable table) {
+        long shift = SymbolTable.reference(nameTables.size(), 0);
+        nameTables.addAll(table.parts().nameTables());
+        long[] details = table.parts().details();
+        for (int i = 0; i < table.count(); i++) {
+            long name = details[i * SymbolTable.STRIDE + SymbolTable.NAME];
+            long source = details[i * SymbolTable.STRIDE + SymbolTable.FILE];
+            add(table.address(i), table.size(i), name + shift, source == NONE ? NONE : source + shift, table.rank(i));
+        }
+    }
+
+    private void add(long address, long size, long name, long source, int rank) {
         if (count == addresses.length) {
             addresses = Arrays.copyOf(addresses, count * 4);
             fields = Arrays.copyOf(fields, count * 4 * STRIDE);
@@ -45,8 +68,8 @@ public final class SymbolTableBuilder implements SymbolVisitor {
         addresses[count++] = address;
         fields[at + SIZE] = size;
         fields[at + NAME] = name;
-        fields[at + FILE] = binding == Binding.LOCAL ? file : NONE;
-        fields[at + RANK] = SymbolTable.rank(kind, binding);
+        fields[at + FILE] = source;
+        fields[at + RANK] = rank;
     }
 
     /** Takes whether every function has a symbol; if not, the table says nothing about its gaps. */
@@ -58,7 +81,7 @@ public final class SymbolTableBuilder implements SymbolVisitor {
         for (int i = 0; i < count; i++) {
             outer = place(order[i], i, outer, sorted, details);
         }
-        return new SymbolTable(sorted, details, nameTables, complete);
+        return new SymbolTable(new SymbolTable.Parts(sorted, details, nameTables, complete));
     }
 
     /** Copies a symbol to its sorted place, and returns the last symbol so far that has a size. */

@@ -138,10 +138,19 @@ public final class CodeTable {
     public Function function(int scope) {
         Function function = functions[scope - 1];
         if (function == null) {
-            function = catalog.function(field(~scope, FUNCTION));
+            function = catalog.function(functionKey(scope));
             functions[scope - 1] = function;
         }
         return function;
+    }
+
+    /** Returns what the catalog knows a scope's function by. */
+    public long functionKey(int scope) {
+        return field(~scope, FUNCTION);
+    }
+
+    public Catalog catalog() {
+        return catalog;
     }
 
     /** Returns the offset at which a scope's code starts, or -1 if it has several parts or starts elsewhere. */
@@ -149,7 +158,7 @@ public final class CodeTable {
         return (int) field(~scope, OFFSET) - 1;
     }
 
-    private long field(int place, int field) {
+    long field(int place, int field) {
         return place >= 0
                 ? Packing.field(words, rowsAt, rowLayout, place, field)
                 : Packing.field(words, scopesAt, scopeLayout, ~place - 1, field);

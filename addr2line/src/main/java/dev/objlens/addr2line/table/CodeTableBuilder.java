@@ -42,6 +42,35 @@ public final class CodeTableBuilder {
     }
 
     public CodeTable build(long start, int size, boolean startsFunction, Catalog catalog) {
+        return new CodeTable(start, pack(size, startsFunction), catalog);
+    }
+
+    /** Returns the words of a table as they would be with another catalog. */
+    public long[] renumber(CodeTable table, Renumbering numbers) {
+        clear();
+        long lastStored = 0;
+        int file = NO_FILE;
+        for (int i = 0, rowCount = table.rowCount(); i < rowCount + table.scopeCount(); i++) {
+            int place = i < rowCount ? i : ~(i - rowCount + 1);
+            long stored = table.field(place, FILE);
+            if (stored != lastStored) {
+                lastStored = stored;
+                file = stored == 0 ? NO_FILE : numbers.file(table.file(place));
+            }
+            (place >= 0 ? rows : scopes)
+                    .add(
+                            (int) table.field(place, OFFSET),
+                            table.scope(place),
+                            file,
+                            table.line(place),
+                            table.column(place),
+                            table.discriminator(place),
+                            place >= 0 ? 0 : numbers.function(table.function(~place)));
+        }
+        return pack(table.size(), table.startsFunction());
+    }
+
+    private long[] pack(int size, boolean startsFunction) {
         int rowCount = rows.count;
         addRow(size, 0, NO_FILE, 0, 0, 0);
         long rowLayout = rows.layout();
@@ -57,7 +86,7 @@ public final class CodeTableBuilder {
         rows.pack(words, rowsAt, rowLayout);
         scopes.pack(words, scopesAt, scopeLayout);
         clear();
-        return new CodeTable(start, words, catalog);
+        return words;
     }
 
     private void packBuckets(long[] words, int size, int rowCount) {

@@ -88,6 +88,22 @@ public final class ByteSink {
         return value >= 0 && value < 10 ? put('0' + (int) value) : severalDigits(value);
     }
 
+    /** Appends the low bytes of a number, least significant first. */
+    public ByteSink littleEndian(long value, int length) {
+        for (int i = 0; i < length; i++) {
+            put((int) (value >>> (Byte.SIZE * i)));
+        }
+        return this;
+    }
+
+    public ByteSink uleb(long value) {
+        long rest = value;
+        for (; rest >>> 7 != 0; rest >>>= 7) {
+            put((int) rest | 0x80);
+        }
+        return put((int) rest);
+    }
+
     /** Appends lower-case hex digits, padded with zeros to a least number of them, without a prefix. */
     public ByteSink hex(long value, int leastDigits) {
         return hex(value, leastDigits, LOWER_DIGITS);

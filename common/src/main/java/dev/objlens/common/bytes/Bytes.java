@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -115,6 +116,12 @@ public final class Bytes {
     /** Returns these bytes as one segment, which for all but compressed bytes copies nothing. */
     public MemorySegment segment() {
         return storage.segment(start, size);
+    }
+
+    /** Returns a part as a buffer, for a library that takes one. Like {@link #segment}, it copies nothing. */
+    public ByteBuffer buffer(long offset, int length) {
+        check("data", offset, length);
+        return storage.segment(start + offset, length).asByteBuffer();
     }
 
     public void copyTo(long offset, byte[] target, int targetOffset, int length) {

@@ -2,10 +2,7 @@ package dev.objlens.common.cli;
 
 import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.debugfile.Debuginfod;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,10 +42,10 @@ public final class DebugSearchOptions {
         boolean tellsPlaces = verbose
                 || !console.environment().getOrDefault("DEBUGINFOD_VERBOSE", "").isEmpty();
         DebugSearch search = DebugSearch.standard()
-                .withDsymHints(paths(options, HINT))
+                .withDsymHints(Options.paths(options, HINT))
                 .withDebuginfod(debuginfod(options, console))
                 .withListener(new Reporter(console, tellsPlaces));
-        return options.has(DIRECTORY) ? search.withDirectories(paths(options, DIRECTORY)) : search;
+        return options.has(DIRECTORY) ? search.withDirectories(Options.paths(options, DIRECTORY)) : search;
     }
 
     private static @Nullable Debuginfod debuginfod(OptionSet options, Console console) {
@@ -71,14 +68,6 @@ public final class DebugSearchOptions {
             console.warn("warning: --debuginfod has no server to ask; set DEBUGINFOD_URLS or give --debuginfod-url");
         }
         return client;
-    }
-
-    private static List<Path> paths(OptionSet options, String name) {
-        List<Path> paths = new ArrayList<>();
-        for (String value : Options.all(options, name)) {
-            paths.add(Path.of(value));
-        }
-        return paths;
     }
 
     private static final class Reporter implements DebugSearch.Listener {

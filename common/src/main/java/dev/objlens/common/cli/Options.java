@@ -60,6 +60,14 @@ public final class Options {
         return strings(options.valuesOf(name));
     }
 
+    public static List<Path> paths(OptionSet options, String name) {
+        List<Path> paths = new ArrayList<>();
+        for (String value : all(options, name)) {
+            paths.add(Path.of(value));
+        }
+        return paths;
+    }
+
     /** Returns the arguments that are not options. */
     public static List<String> operands(OptionSet options) {
         return strings(options.nonOptionArguments());

@@ -1,0 +1,167 @@
+package dev.objlens.addr2line;
+
+import dev.objlens.addr2line.index.IndexFolder;
+import dev.objlens.addr2line.index.IndexSearch;
+import dev.objlens.addr2line.index.IndexWriter;
+import dev.objlens.addr2line.index.StoredIndex;
+import dev.objlens.addr2line.program.BinaryProgram;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.common.object.Section;
+import dev.objlens.common.util.OutputFile;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes and keeps indexes: files that hold all of a binary's decoded tables, and that a {@link Symbolizer} with the
+ * same cache finds by itself. Failures are {@link InputException}s.
+ */
+public final class Indexes {
+    /** A writer that has written nothing for this long was killed. */
+    private static final Duration ABANDONED = Duration.ofHours(1);
+
+    /** Hears, on any thread, how many bytes of code have been indexed. */
+    public interface Progress {
+        void update(long done, long total);
+    }
+
+    /**
+     * A stored index.
+     *
+     * @param binary the path that the binary had; or, if the index cannot be read, why not
+     */
+    public record Entry(
+            Path file,
+            long size,
+            boolean readable,
+            @Nullable BuildId buildId,
+            String binary) {}
+
+    private final SymbolizerOptions options;
+
+    /** The options say where debug files are looked for, and which cache holds the indexes. */
+    public Indexes(SymbolizerOptions options) {
+        this.options = options.forIndexing();
+    }
+
+    /** Indexes a binary into the cache, or copies there an index that was made elsewhere, and returns the stored file. */
+    public Path store(Path binaryOrIndex, Progress progress) {
+        IndexFolder folder = folder();
+        try (Lifetime lifetime = new Lifetime()) {
+            Path path = DebugSearch.dwarfFileOf(binaryOrIndex);
+            Bytes bytes = Bytes.map(path, lifetime);
+            if (StoredIndex.recognizes(bytes)) {
+                return adopt(path, new StoredIndex(bytes), folder);
+            }
+            Programs programs = new Programs(options, lifetime);
+            BinaryProgram program = programs.openUnindexed(path, bytes);
+            String key = IndexSearch.keyOf(program.binary());
+            Path target = folder.fileFor(program.layout().buildId(), key);
+            create(folder);
+            write(program, target, progress, () -> {
+                if (programs.missedDebugData()) {
+                    throw new InputException(
+                            path, "not indexed, because the debug data that is missing may yet turn up");
+                }
+                return false;
+            });
+            folder.filesWith(key).stream()
+                    .filter(earlier -> !earlier.equals(target))
+                    .forEach(Indexes::delete);
+            return target;
+        }
+    }
+
+    /** Indexes a binary into a file of one's choice, to ship in place of its debug data. */
+    public void write(Path binary, Path target, Progress progress) {
+        try (Lifetime lifetime = new Lifetime()) {
+            Path path = DebugSearch.dwarfFileOf(binary);
+            if (Files.isRegularFile(target)
+                    && target.toFile().length() > 0
+                    && !StoredIndex.recognizes(Bytes.map(target, lifetime))) {
+                throw new InputException(target, "exists and is not an index, so it is not replaced");
+            }
+            Programs programs = new Programs(options, lifetime);
+            write(programs.openUnindexed(path, Bytes.map(path, lifetime)), target, progress, programs::missedDebugData);
+        }
+    }
+
+    public List<Entry> list() {
+        List<Entry> entries = new ArrayList<>();
+        for (Path file : folder().files()) {
+            long size = file.toFile().length();
+            try (Lifetime lifetime = new Lifetime()) {
+                StoredIndex index = new StoredIndex(Bytes.map(file, lifetime));
+                entries.add(new Entry(file, size, true, index.buildId(), index.binaryPath()));
+            } catch (InputException e) {
+                entries.add(new Entry(file, size, false, null, String.valueOf(e.getMessage())));
+            }
+        }
+        return entries;
+    }
+
+    /** Removes all stored indexes, and returns what they were. */
+    public List<Entry> clear() {
+        List<Entry> entries = list();
+        entries.forEach(entry -> delete(entry.file()));
+        folder().unfinishedFiles().forEach(Indexes::delete);
+        return entries;
+    }
+
+    private static void write(BinaryProgram program, Path target, Progress progress, BooleanSupplier isPartial) {
+        long total = program.layout().sections().stream()
+                .filter(section -> section.kind() == Section.Kind.CODE)
+                .mapToLong(Section::size)
+                .sum();
+        IndexWriter.write(program, target, isPartial, done -> progress.update(done, total));
+    }
+
+    private static Path adopt(Path path, StoredIndex index, IndexFolder folder) {
+        if (index.buildId() == null) {
+            throw new InputException(
+                    path, "its binary has no build id to find it by; put it beside the binary as BINARY.objlens");
+        }
+        index.checkAll();
+        Path target = folder.fileFor(index.buildId(), IndexFolder.key(Path.of(index.binaryPath()), "adopted"));
+        create(folder);
+        OutputFile.write(target, (channel, _) -> Files.copy(path, Channels.newOutputStream(channel)));
+        return target;
+    }
+
+    private IndexFolder folder() {
+        if (options.cache == null) {
+            throw new InputException("the cache", "has no place; set OBJLENS_CACHE");
+        }
+        return IndexFolder.in(options.cache);
+    }
+
+    private static void create(IndexFolder folder) {
+        try {
+            Files.createDirectories(folder.path());
+        } catch (IOException e) {
+            throw new InputException(folder.path(), e);
+        }
+        long cutoff = System.currentTimeMillis() - ABANDONED.toMillis();
+        folder.unfinishedFiles().stream()
+                .filter(file -> file.toFile().lastModified() < cutoff)
+                .forEach(Indexes::delete);
+    }
+
+    private static void delete(Path file) {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException e) {
+            throw new InputException(file, e);
+        }
+    }
+}
