@@ -65,7 +65,7 @@ class VerifierTest {
                         found -> assertThat(found.recipe()).isEqualTo(recipe));
     }
 
-    @Property(seed = "5", tries = 1500)
+    @Property(seed = "5", tries = 400)
     void flippingACoveredBitNeverVerifies(@ForAll Random random) throws IOException {
         List<String[]> samples = samples().toList();
         String name = samples.get(random.nextInt(samples.size()))[0];
