@@ -6,7 +6,7 @@ import dev.objlens.addr2line.program.Layout;
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.addr2line.table.CodeTable;
-import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.TableDirectory;
 import dev.objlens.addr2line.table.Function;
 import dev.objlens.common.object.Section;
 import java.util.ArrayList;
@@ -30,21 +30,23 @@ import org.jspecify.annotations.Nullable;
 public final class FrameCursor {
     private final Program program;
     private final Layout layout;
-    private final DebugSource source;
+    private final TableDirectory tables;
 
     private @Nullable Section section;
     private long address;
     private @Nullable CodeTable table;
     private int place;
+    private long placeHead;
     private int scope;
+    private long scopeHead;
     private int callerScope;
     /** The symbol that covers the address, where debug data names no function. */
     private int symbol = SymbolTable.NONE;
 
-    FrameCursor(Program program) {
+    FrameCursor(Program program, TableDirectory tables) {
         this.program = program;
         this.layout = program.layout();
-        this.source = program.source();
+        this.tables = tables;
     }
 
     /**
@@ -55,6 +57,8 @@ public final class FrameCursor {
         Section found = layout.sectionOfStated(linkAddress);
         return found == null ? moveOutside() : moveInto(found, linkAddress - found.statedAddress());
     }
+
+    
 
     /** Moves to an offset in one of {@link Symbolizer#sections}. */
     public boolean moveTo(Section within, long offset) {
@@ -68,6 +72,7 @@ public final class FrameCursor {
             return false;
         }
         place = ~scope;
+        placeHead = scopeHead;
         enter(table, callerScope);
         return true;
     }
@@ -111,14 +116,20 @@ public final class FrameCursor {
 
     /** Returns the linkage name; else that of a symbol that starts where the function does; else one made of its scopes. */
     public @Nullable Name function() {
-        Function described = described();
-        if (described == null) {
+        CodeTable in = table;
+        if (in == null || scope == 0) {
             return symbol == SymbolTable.NONE ? null : program.symbols().name(symbol);
         }
+        Name known = in.knownName(scope);
+        return known != null ? known : chooseName(in);
+    }
+
+    private @Nullable Name chooseName(CodeTable in) {
+        Function described = in.function(scope);
         int spelling = described.hasLinkageName() ? SymbolTable.NONE : ownSymbol();
-        return spelling == SymbolTable.NONE
-                ? described.name()
-                : program.symbols().name(spelling);
+        Name name = spelling == SymbolTable.NONE ? described.name() : program.symbols().name(spelling);
+        in.rememberName(scope, name);
+        return name;
     }
 
     /** Returns the symbol of a frame that is not inlined, which may name a clone or part, such as {@code parse.cold}. */
@@ -133,23 +144,23 @@ public final class FrameCursor {
     }
 
     public @Nullable SourceFile file() {
-        if (table != null && table.hasPosition(place)) {
-            return table.file(place);
+        if (table != null && table.hasPosition(place, placeHead)) {
+            return table.file(place, placeHead);
         }
         return symbol == SymbolTable.NONE ? null : program.symbols().file(symbol);
     }
 
     /** Returns the line, or 0 if it is unknown; likewise the column and the discriminator. */
     public int line() {
-        return table == null ? 0 : table.line(place);
+        return table == null ? 0 : table.line(place, placeHead);
     }
 
     public int column() {
-        return table == null ? 0 : table.column(place);
+        return table == null ? 0 : table.column(place, placeHead);
     }
 
     public int discriminator() {
-        return table == null ? 0 : table.discriminator(place);
+        return table == null ? 0 : table.discriminator(place, placeHead);
     }
 
     public @Nullable SourceFile declarationFile() {
@@ -179,10 +190,11 @@ public final class FrameCursor {
 
     private boolean moveInto(Section within, long offset) {
         section = within;
+        long previous = address;
         address = within.address() + offset;
         CodeTable found = null;
         if (within.kind() == Section.Kind.CODE) {
-            found = table != null && table.covers(address) ? table : source.tableAt(address);
+            found = table != null && table.covers(address) ? table : tables.tableAt(address, address <= previous || previous == 0);
         }
         table = found;
         symbol = SymbolTable.NONE;
@@ -190,12 +202,13 @@ public final class FrameCursor {
         callerScope = 0;
         if (found != null) {
             place = found.rowAt(address);
-            enter(found, found.scope(place));
+            placeHead = found.head(place);
+            enter(found, found.scope(place, placeHead));
         }
         if (scope == 0) {
             symbol = program.symbols().covering(address, within.address());
         }
-        return scope != 0 || symbol != SymbolTable.NONE || (found != null && found.hasPosition(place));
+        return scope != 0 || symbol != SymbolTable.NONE || (found != null && found.hasPosition(place, placeHead));
     }
 
     private boolean moveOutside() {
@@ -209,7 +222,11 @@ public final class FrameCursor {
 
     private void enter(CodeTable in, int newScope) {
         scope = newScope;
-        callerScope = newScope == 0 ? 0 : in.scope(~newScope);
+        callerScope = 0;
+        if (newScope != 0) {
+            scopeHead = in.head(~newScope);
+            callerScope = in.scope(~newScope, scopeHead);
+        }
     }
 
     private @Nullable Function described() {

@@ -119,10 +119,7 @@ public final class Indexes {
     }
 
     private static void write(BinaryProgram program, Path target, Progress progress, BooleanSupplier isPartial) {
-        long total = program.layout().sections().stream()
-                .filter(section -> section.kind() == Section.Kind.CODE)
-                .mapToLong(Section::size)
-                .sum();
+        long total = program.layout().codeSize();
         IndexWriter.write(program, target, isPartial, done -> progress.update(done, total));
     }
 

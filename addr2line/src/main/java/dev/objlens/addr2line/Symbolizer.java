@@ -2,6 +2,7 @@ package dev.objlens.addr2line;
 
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.symbols.SymbolTable;
+import dev.objlens.addr2line.table.TableDirectory;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
@@ -20,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class Symbolizer implements AutoCloseable {
     private final Lifetime lifetime;
     private final Program program;
+    private final TableDirectory tables;
 
     private Symbolizer(Lifetime lifetime, Program program) {
         this.lifetime = lifetime;
         this.program = program;
+        this.tables = new TableDirectory(program.source(), program.layout().codeSize());
     }
 
     public static Symbolizer open(Path binary) {
@@ -70,7 +73,7 @@ public final class Symbolizer implements AutoCloseable {
 
     /** Returns a new cursor, for one thread. */
     public FrameCursor cursor() {
-        return new FrameCursor(program);
+        return new FrameCursor(program, tables);
     }
 
     public Lookup lookup(long address) {

@@ -21,7 +21,7 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** Warm lookups of random addresses, with the function, file and line of every inlined frame. Needs the corpus. */
+/** Warm lookups of random addresses in functions, with the function, file and line of every inlined frame. Needs the corpus. */
 @State(Scope.Thread)
 @OutputTimeUnit(TimeUnit.SECONDS)
 @Warmup(iterations = 3, time = 1)
@@ -33,7 +33,7 @@ public class LookupBenchmark {
     public String file;
 
     /** How many random addresses are asked in turn. The more, the less of the tables stays in the processor's cache. */
-    @Param({"10000", "100000", "4000000"})
+    @Param({"1000", "10000", "100000", "1000000"})
     public int distinct;
 
     private Symbolizer symbolizer;
@@ -52,13 +52,11 @@ public class LookupBenchmark {
                 .max(Comparator.comparingLong(Section::size))
                 .orElseThrow();
         addresses = new SplittableRandom(1)
-                .longs(distinct, 0, text.size())
-                .map(offset -> text.address() + offset)
+                .longs(text.address(), text.address() + text.size())
+                .filter(address -> symbolizer.lookup(address) instanceof Lookup.Found found
+                        && found.frames().getLast().function() != null)
+                .limit(distinct)
                 .toArray();
-        symbolizer.forEach(addresses, distinct, () -> {
-            FrameCursor own = symbolizer.cursor();
-            return index -> own.lookup(addresses[index]);
-        });
     }
 
     @TearDown

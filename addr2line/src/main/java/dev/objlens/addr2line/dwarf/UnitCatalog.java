@@ -11,6 +11,8 @@ final class UnitCatalog implements Catalog {
     private final Unit unit;
     private final LongCache<Function> functions = new LongCache<>();
 
+    private volatile @Nullable FileTable files;
+
     UnitCatalog(Unit unit) {
         this.unit = unit;
     }
@@ -27,6 +29,11 @@ final class UnitCatalog implements Catalog {
 
     @Override
     public @Nullable SourceFile file(int number) {
-        return unit.files().file(number);
+        FileTable table = files;
+        if (table == null) {
+            table = unit.files();
+            files = table;
+        }
+        return table.file(number);
     }
 }

@@ -76,6 +76,15 @@ public final class Layout {
         return segments;
     }
 
+    /** Returns the size of all code sections. */
+    public long codeSize() {
+        long size = 0;
+        for (Section section : loaded) {
+            size += section.kind() == Section.Kind.CODE ? section.size() : 0;
+        }
+        return size;
+    }
+
     public int addressSize() {
         return addressSize;
     }

@@ -1,5 +1,6 @@
 package dev.objlens.addr2line.table;
 
+import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.names.SourceFile;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ public final class CodeTable {
     private final byte bucketWidth;
     private final boolean startsFunction;
     private final Catalog catalog;
-    private final @Nullable Function[] functions;
+    private final @Nullable Name[] names;
 
     /** Takes words that {@link CodeTableBuilder} packed. */
     public CodeTable(long start, long[] words, Catalog catalog) {
@@ -51,7 +52,7 @@ public final class CodeTable {
         bucketWidth = (byte) Packing.width(rowCount());
         rowsAt = Packing.rowsAt(size, rowCount());
         scopesAt = Packing.after(rowsAt, rowCount() + 1, rowLayout);
-        functions = new Function[scopeCount()];
+        names = new Name[scopeCount()];
     }
 
     public long start() {
@@ -94,54 +95,69 @@ public final class CodeTable {
         int offset = (int) (address - start);
         long bucket = (long) Packing.HEADER_WORDS * Long.SIZE + (long) (offset >>> bucketShift) * bucketWidth;
         int row = (int) Packing.read(words, bucket, bucketWidth);
+        int width = (int) (rowLayout >>> 56);
+        int offsetWidth = (int) (rowLayout >>> 8) & 0xff;
         // A last row at the table's size ends the scan.
-        while (rowOffset(row + 1) <= offset) {
+        long next = (long) rowsAt * Long.SIZE + (row + 1L) * width;
+        for (; Packing.read(words, next, offsetWidth) <= offset; next += width) {
             row++;
         }
         return row;
     }
+
+    
 
     public int rowOffset(int row) {
         return (int) Packing.field(words, rowsAt, rowLayout, row, OFFSET);
     }
 
     /**
-     * A <em>place</em> is a row, or the complement of a scope: the call of that scope. The accessors below take either,
-     * so that walking a chain is {@code place = ~scope(place)}.
+     * Returns the first 64 bits of a place, which nearly always hold all that the accessors below need. A <em>place</em>
+     * is a row, or the complement of a scope: the call of that scope. So the caller's place is {@code ~scope(place)}.
      */
-    public int scope(int place) {
-        return (int) field(place, SCOPE);
+    public long head(int place) {
+        return place >= 0
+                ? Packing.head(words, rowsAt, rowLayout, place)
+                : Packing.head(words, scopesAt, scopeLayout, ~place - 1);
     }
 
-    public int line(int place) {
-        return (int) field(place, LINE);
+    public int scope(int place, long head) {
+        return (int) field(place, head, SCOPE);
     }
 
-    public int column(int place) {
-        return (int) field(place, COLUMN);
+    public int line(int place, long head) {
+        return (int) field(place, head, LINE);
     }
 
-    public int discriminator(int place) {
-        return (int) field(place, DISCRIMINATOR);
+    public int column(int place, long head) {
+        return (int) field(place, head, COLUMN);
+    }
+
+    public int discriminator(int place, long head) {
+        return (int) field(place, head, DISCRIMINATOR);
     }
 
     /** Tells whether debug data has a position for a place, even if on line 0. */
-    public boolean hasPosition(int place) {
-        return field(place, FILE) != 0;
+    public boolean hasPosition(int place, long head) {
+        return field(place, head, FILE) != 0;
     }
 
-    public @Nullable SourceFile file(int place) {
-        int stored = (int) field(place, FILE);
+    public @Nullable SourceFile file(int place, long head) {
+        int stored = (int) field(place, head, FILE);
         return stored == 0 ? null : catalog.file(stored - 1);
     }
 
     public Function function(int scope) {
-        Function function = functions[scope - 1];
-        if (function == null) {
-            function = catalog.function(functionKey(scope));
-            functions[scope - 1] = function;
-        }
-        return function;
+        return catalog.function(functionKey(scope));
+    }
+
+    /** Returns the name that a lookup has settled on for a scope, if one has. */
+    public @Nullable Name knownName(int scope) {
+        return names[scope - 1];
+    }
+
+    public void rememberName(int scope, @Nullable Name name) {
+        names[scope - 1] = name;
     }
 
     /** Returns what the catalog knows a scope's function by. */
@@ -158,7 +174,12 @@ public final class CodeTable {
         return (int) field(~scope, OFFSET) - 1;
     }
 
-    long field(int place, int field) {
+    long field(int place, long head, int field) {
+        int bounds = (int) ((place >= 0 ? rowLayout : scopeLayout) >>> (8 * field));
+        return (bounds & 0xc000) == 0 ? (head & ~(-1L << (bounds >>> 8))) >>> bounds : field(place, field);
+    }
+
+    private long field(int place, int field) {
         return place >= 0
                 ? Packing.field(words, rowsAt, rowLayout, place, field)
                 : Packing.field(words, scopesAt, scopeLayout, ~place - 1, field);

@@ -52,19 +52,20 @@ public final class CodeTableBuilder {
         int file = NO_FILE;
         for (int i = 0, rowCount = table.rowCount(); i < rowCount + table.scopeCount(); i++) {
             int place = i < rowCount ? i : ~(i - rowCount + 1);
-            long stored = table.field(place, FILE);
+            long head = table.head(place);
+            long stored = table.field(place, head, FILE);
             if (stored != lastStored) {
                 lastStored = stored;
-                file = stored == 0 ? NO_FILE : numbers.file(table.file(place));
+                file = stored == 0 ? NO_FILE : numbers.file(table.file(place, head));
             }
             (place >= 0 ? rows : scopes)
                     .add(
-                            (int) table.field(place, OFFSET),
-                            table.scope(place),
+                            (int) table.field(place, head, OFFSET),
+                            table.scope(place, head),
                             file,
-                            table.line(place),
-                            table.column(place),
-                            table.discriminator(place),
+                            table.line(place, head),
+                            table.column(place, head),
+                            table.discriminator(place, head),
                             place >= 0 ? 0 : numbers.function(table.function(~place)));
         }
         return pack(table.size(), table.startsFunction());

@@ -38,11 +38,18 @@ final class Packing {
         return read(words, (long) at * Long.SIZE + record * (layout >>> 56) + from, to - from);
     }
 
-    /** Reads without a branch, for which the array has two spare words at its end. */
+    static long head(long[] words, int at, long layout, int record) {
+        return read(words, (long) at * Long.SIZE + record * (layout >>> 56));
+    }
+
     static long read(long[] words, long bit, int width) {
+        return read(words, bit) & ~(-1L << width);
+    }
+
+    /** Reads without a branch, for which the array has two spare words at its end. */
+    private static long read(long[] words, long bit) {
         int index = (int) (bit >>> 6);
-        int shift = (int) bit & 63;
-        return (words[index] >>> shift | words[index + 1] << 1 << (63 - shift)) & ((1L << width) - 1);
+        return words[index] >>> bit | words[index + 1] << 1 << ~bit;
     }
 
     static void write(long[] words, long bit, long value) {

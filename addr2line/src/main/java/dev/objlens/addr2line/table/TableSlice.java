@@ -21,32 +21,34 @@ public final class TableSlice implements Catalog {
         for (int scope = 1; scope <= whole.scopeCount(); scope++) {
             int at = whole.scopeOffset(scope) - offset;
             int call = ~scope;
+            long head = whole.head(call);
             part.addScope(
                     at >= 0 && at < size ? at : -1,
-                    whole.scope(call),
-                    slice.fileOf(call),
-                    whole.line(call),
-                    whole.column(call),
-                    whole.discriminator(call),
+                    whole.scope(call, head),
+                    slice.fileOf(call, head),
+                    whole.line(call, head),
+                    whole.column(call, head),
+                    whole.discriminator(call, head),
                     scope);
         }
         for (int row = whole.rowAt(whole.start() + offset); whole.rowOffset(row) < offset + size; row++) {
+            long head = whole.head(row);
             part.addRow(
                     Math.max(0, whole.rowOffset(row) - offset),
-                    whole.scope(row),
-                    slice.fileOf(row),
-                    whole.line(row),
-                    whole.column(row),
-                    whole.discriminator(row));
+                    whole.scope(row, head),
+                    slice.fileOf(row, head),
+                    whole.line(row, head),
+                    whole.column(row, head),
+                    whole.discriminator(row, head));
         }
         return part.build(start, size, offset == 0 && whole.startsFunction(), slice);
     }
 
-    private int fileOf(int place) {
-        if (!whole.hasPosition(place)) {
+    private int fileOf(int place, long head) {
+        if (!whole.hasPosition(place, head)) {
             return CodeTableBuilder.NO_FILE;
         }
-        SourceFile file = whole.file(place);
+        SourceFile file = whole.file(place, head);
         if (!files.contains(file)) {
             files.add(file);
         }

@@ -67,12 +67,12 @@ class TablesTest {
             int found = table.rowAt(start + row[0]);
             assertThat(table.rowAt(start + last)).isEqualTo(found);
             assertThat(new int[] {
-                        table.rowOffset(found), table.line(found), table.column(found), table.discriminator(found)
+                        table.rowOffset(found), table.line(found, table.head(found)), table.column(found, table.head(found)), table.discriminator(found, table.head(found))
                     })
                     .isEqualTo(row);
         }
         assertThat(table.functionKey(scope)).isEqualTo(function);
-        assertThat(table.line(~scope)).isEqualTo(-1);
+        assertThat(table.line(~scope, table.head(~scope))).isEqualTo(-1);
         assertThat(table.scopeOffset(scope)).isEqualTo(3);
         assertThat(table.covers(start + size)).isFalse();
     }

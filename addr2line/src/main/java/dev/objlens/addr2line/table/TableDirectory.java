@@ -1,0 +1,53 @@
+package dev.objlens.addr2line.table;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leads from an address to its table in one step, where a source's own way takes a dozen. It is worth its memory only
+ * to a user who keeps asking in no order, so it comes into being after many such lookups. Threads share it; a lost
+ * update costs one more slow lookup.
+ */
+public final class TableDirectory {
+    private static final int SLOT_BITS = 4;
+    private static final int REACH = 64;
+    private static final int MOST_SLOTS = 1 << 22;
+    private static final int JUMPS_BEFORE_USE = 1 << 14;
+
+    private final DebugSource source;
+    private final int size;
+    private @Nullable CodeTable[] slots = new CodeTable[1];
+    private int jumps;
+
+    public TableDirectory(DebugSource source, long codeSize) {
+        this.source = source;
+        this.size = 2 * Integer.highestOneBit(Math.clamp(codeSize >>> SLOT_BITS, 1, MOST_SLOTS / 2));
+    }
+
+    
+
+    /** Takes whether the asker has jumped backwards, which one who goes through a sorted batch seldom does. */
+    public @Nullable CodeTable tableAt(long address, boolean jumped) {
+        @Nullable CodeTable[] all = slots;
+        CodeTable table = all[(int) (address >>> SLOT_BITS) & (all.length - 1)];
+        return table != null && table.covers(address) ? table : find(address, jumped);
+    }
+
+    private @Nullable CodeTable find(long address, boolean jumped) {
+        CodeTable table = source.tableAt(address);
+        if (jumped && slots.length == 1 && ++jumps >= JUMPS_BEFORE_USE) {
+            slots = new CodeTable[size];
+        }
+        @Nullable CodeTable[] all = slots;
+        if (table != null && all.length > 1) {
+            // A table takes the slots that start within it, which leaves a function's last one to it and not to padding.
+            long first = (table.start() + (1 << SLOT_BITS) - 1) >>> SLOT_BITS;
+            long last = (table.start() + table.size() - 1) >>> SLOT_BITS;
+            // Filling no further than this bounds what a miss costs in a program too large for the slots.
+            long here = address >>> SLOT_BITS;
+            for (long slot = Math.max(first, here - REACH); slot <= Math.min(last, here + REACH); slot++) {
+                all[(int) slot & (all.length - 1)] = table;
+            }
+        }
+        return table;
+    }
+}
