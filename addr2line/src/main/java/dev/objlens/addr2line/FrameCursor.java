@@ -6,8 +6,8 @@ import dev.objlens.addr2line.program.Layout;
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.addr2line.table.CodeTable;
-import dev.objlens.addr2line.table.TableDirectory;
 import dev.objlens.addr2line.table.Function;
+import dev.objlens.addr2line.table.TableDirectory;
 import dev.objlens.common.object.Section;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,8 +57,6 @@ public final class FrameCursor {
         Section found = layout.sectionOfStated(linkAddress);
         return found == null ? moveOutside() : moveInto(found, linkAddress - found.statedAddress());
     }
-
-    
 
     /** Moves to an offset in one of {@link Symbolizer#sections}. */
     public boolean moveTo(Section within, long offset) {
@@ -127,7 +125,9 @@ public final class FrameCursor {
     private @Nullable Name chooseName(CodeTable in) {
         Function described = in.function(scope);
         int spelling = described.hasLinkageName() ? SymbolTable.NONE : ownSymbol();
-        Name name = spelling == SymbolTable.NONE ? described.name() : program.symbols().name(spelling);
+        Name name = spelling == SymbolTable.NONE
+                ? described.name()
+                : program.symbols().name(spelling);
         in.rememberName(scope, name);
         return name;
     }
@@ -194,7 +194,9 @@ public final class FrameCursor {
         address = within.address() + offset;
         CodeTable found = null;
         if (within.kind() == Section.Kind.CODE) {
-            found = table != null && table.covers(address) ? table : tables.tableAt(address, address <= previous || previous == 0);
+            found = table != null && table.covers(address)
+                    ? table
+                    : tables.tableAt(address, address <= previous || previous == 0);
         }
         table = found;
         symbol = SymbolTable.NONE;

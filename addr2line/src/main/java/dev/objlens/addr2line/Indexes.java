@@ -10,7 +10,6 @@ import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.object.BuildId;
-import dev.objlens.common.object.Section;
 import dev.objlens.common.util.OutputFile;
 import java.io.IOException;
 import java.nio.channels.Channels;

@@ -45,7 +45,8 @@ final class Tables {
                 if (line != 0) {
                     CodeTable table = entry.getValue();
                     assertThat(table.covers(expected.address())).isTrue();
-                    assertThat(table.line(table.rowAt(expected.address()))).isEqualTo(line);
+                    int row = table.rowAt(expected.address());
+                    assertThat(table.line(row, table.head(row))).isEqualTo(line);
                 }
             }
             assertThat(damage.isEmpty()).isTrue();

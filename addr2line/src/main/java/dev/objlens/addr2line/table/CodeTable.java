@@ -105,8 +105,6 @@ public final class CodeTable {
         return row;
     }
 
-    
-
     public int rowOffset(int row) {
         return (int) Packing.field(words, rowsAt, rowLayout, row, OFFSET);
     }

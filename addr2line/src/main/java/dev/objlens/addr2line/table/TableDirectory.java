@@ -23,8 +23,6 @@ public final class TableDirectory {
         this.size = 2 * Integer.highestOneBit(Math.clamp(codeSize >>> SLOT_BITS, 1, MOST_SLOTS / 2));
     }
 
-    
-
     /** Takes whether the asker has jumped backwards, which one who goes through a sorted batch seldom does. */
     public @Nullable CodeTable tableAt(long address, boolean jumped) {
         @Nullable CodeTable[] all = slots;
@@ -39,7 +37,8 @@ public final class TableDirectory {
         }
         @Nullable CodeTable[] all = slots;
         if (table != null && all.length > 1) {
-            // A table takes the slots that start within it, which leaves a function's last one to it and not to padding.
+            // A table takes the slots that start within it, which leaves a function's last one to it and not to
+            // padding.
             long first = (table.start() + (1 << SLOT_BITS) - 1) >>> SLOT_BITS;
             long last = (table.start() + table.size() - 1) >>> SLOT_BITS;
             // Filling no further than this bounds what a miss costs in a program too large for the slots.

@@ -67,7 +67,10 @@ class TablesTest {
             int found = table.rowAt(start + row[0]);
             assertThat(table.rowAt(start + last)).isEqualTo(found);
             assertThat(new int[] {
-                        table.rowOffset(found), table.line(found, table.head(found)), table.column(found, table.head(found)), table.discriminator(found, table.head(found))
+                        table.rowOffset(found),
+                        table.line(found, table.head(found)),
+                        table.column(found, table.head(found)),
+                        table.discriminator(found, table.head(found))
                     })
                     .isEqualTo(row);
         }

@@ -1,0 +1,67 @@
+package dev.objlens.dist;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.objlens.testdata.Fixtures;
+import dev.objlens.testdata.Run;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What only a real process shows. */
+@Timeout(300)
+class LauncherTest {
+    private static final Path LAUNCHER = Fixtures.root().resolve("bin/objlens");
+    private static final Path GNU = Fixtures.path("symbolize/cases/gnu-output");
+    private static final Path PROGRAM = GNU.resolve("prog");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void runsThroughALinkInTheCLocaleOnAFileWhoseNameIsNotAscii() throws IOException {
+        Files.createSymbolicLink(folder.resolve("lens"), folder.toRealPath().relativize(LAUNCHER.toRealPath()));
+        Files.copy(PROGRAM, folder.resolve("größe"));
+        ProcessBuilder builder =
+                new ProcessBuilder("./lens", "addr2line", "-afi", "-e", "größe").directory(folder.toFile());
+        builder.environment().put("LC_ALL", "C");
+        Run run = Run.process(builder, Files.readString(GNU.resolve("input.txt")));
+        assertThat(run).isEqualTo(new Run(0, Files.readString(GNU.resolve("gnu-afi.txt")), ""));
+    }
+
+    @Test
+    void whatTheJvmHasToSayStaysOffStdout() {
+        ProcessBuilder builder = new ProcessBuilder(LAUNCHER.toString(), "addr2line", "-e", PROGRAM.toString(), "0");
+        // The start-up cache does not fit this option, of which the JVM would warn.
+        builder.environment().put("JAVA_TOOL_OPTIONS", "-XX:+UseCompactObjectHeaders");
+        assertThat(Run.process(builder, "").succeeded()).isEqualTo("??:0\n");
+    }
+
+    @Test
+    void answersAClientThatWaitsAndEndsQuietlyWhenItLeaves() throws Exception {
+        Process process = new ProcessBuilder(LAUNCHER.toString(), "addr2line", "-fe", PROGRAM.toString()).start();
+        try (Writer requests = process.outputWriter(UTF_8)) {
+            try (BufferedReader answers = process.inputReader(UTF_8)) {
+                requests.append("checksum\n").flush();
+                assertThat(answers.readLine()).isEqualTo("checksum");
+                assertThat(answers.readLine()).startsWith("/src/calc.c:");
+            }
+            requests.append("checksum\n").flush();
+            assertThat(process.waitFor()).isEqualTo(141);
+        }
+        assertThat(process.getErrorStream()).isEmpty();
+    }
+
+    @Test
+    void aMistypedCommandGetsASuggestion() {
+        Run run = Run.process(LAUNCHER, "adr2line");
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).hasLineCount(1).contains("did you mean 'addr2line'");
+    }
+}
