@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The DWARF of one file as code tables. */
 public final class DwarfSource implements DebugSource {
+    private static final int MANY_ADDRESSES = 64;
+    private static final long SMALL_FILE = 16 << 20;
+
     private final DwarfFile file;
     private final SplitUnits splitUnits;
     private volatile @Nullable UnitMap listed;
@@ -56,6 +59,9 @@ public final class DwarfSource implements DebugSource {
 
     @Override
     public void visit(long[] sorted, Supplier<RunVisitor> newVisitor) {
+        if (sorted.length >= MANY_ADDRESSES && listed == null) {
+            inflateSmallFile();
+        }
         Ranges all = new Ranges();
         all.add(0, sorted.length, 0);
         Ranges rest = visit(listed(), sorted, all, newVisitor);
@@ -113,6 +119,17 @@ public final class DwarfSource implements DebugSource {
                 }
             };
         });
+    }
+
+    /** Uses the time in which the batch is shared out, at the risk of inflating a little too much. */
+    private void inflateSmallFile() {
+        try {
+            if (file.info().size() < SMALL_FILE) {
+                inflateAhead(Long.MAX_VALUE);
+            }
+        } catch (InputException e) {
+            file.context().damaged(e);
+        }
     }
 
     /** Sections follow the order of the units, so the same share of each will be needed. */

@@ -90,6 +90,7 @@ final class FileTable {
         if (count < 0 || count > in.remaining()) {
             throw in.error("a line program claims " + Long.toUnsignedString(count) + " files or directories");
         }
+        entries.values = new long[(int) Math.min(count + 1, 1 << 16) * Entries.STRIDE];
         for (long i = 0; i < count; i++) {
             int pathForm = 0;
             long path = 0;
@@ -157,7 +158,7 @@ final class FileTable {
     private static final class Entries {
         static final int STRIDE = 3;
 
-        long[] values = new long[16 * STRIDE];
+        long[] values = new long[4 * STRIDE];
         int count;
 
         void add(int form, long path, long directory) {

@@ -11,7 +11,7 @@ import java.util.Arrays;
  */
 public final class ByteReader {
     private static final int SMALLEST_WINDOW = 128;
-    private static final int LARGEST_WINDOW = 16 << 10;
+    private static final int LARGEST_WINDOW = 8 << 10;
 
     private final Bytes bytes;
     private final boolean bigEndian;
@@ -290,7 +290,7 @@ public final class ByteReader {
         filled = 0;
         bytes.copyTo(start, window, 0, count);
         filled = count;
-        windowSize = Math.min(windowSize * 2, LARGEST_WINDOW);
+        windowSize = Math.min(windowSize * 8, LARGEST_WINDOW);
     }
 
     private FormatException pastEnd(long length) {
