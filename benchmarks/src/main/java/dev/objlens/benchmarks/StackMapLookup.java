@@ -65,9 +65,17 @@ public class StackMapLookup {
         Arrays.setAll(queries, _ -> addresses[random.nextInt(RECORDS)]);
     }
 
-    /** Finds a record, and reads its id and its frame's size. */
+    /** The lookup alone. */
     @Benchmark
-    public long find() {
+    public void find() {
+        if (!finder.find(nextAddress())) {
+            throw new IllegalStateException("a record is missing");
+        }
+    }
+
+    /** Also reads the record's id and its frame's size, from a table that is larger than the processor's own caches. */
+    @Benchmark
+    public long findAndRead() {
         if (!finder.find(nextAddress())) {
             throw new IllegalStateException("a record is missing");
         }

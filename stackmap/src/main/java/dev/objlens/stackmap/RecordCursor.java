@@ -19,7 +19,7 @@ public final class RecordCursor extends StackMapRecord {
         }
         left--;
         moveTo(source, nextOffset);
-        nextOffset = end();
+        nextOffset = measure();
         return true;
     }
 }

@@ -18,12 +18,13 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     /** The {@link #locationKey} of a location that has none. */
     public static final long NO_KEY = -1;
 
+    private static final int UNMEASURED = -1;
     private static final int KEY_SIZE_BITS = 13;
     private static final LocationKind[] KINDS = LocationKind.values();
 
     private @Nullable TableLayout table;
     private int at;
-    private int locationCount;
+    private int locationCount = UNMEASURED;
     private int liveOutsOffset;
     private int liveOutCount;
 
@@ -40,7 +41,9 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     public final int locationCount() {
-        layout();
+        if (locationCount == UNMEASURED) {
+            measure();
+        }
         return locationCount;
     }
 
@@ -120,7 +123,9 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
 
     /** Returns the number of registers that are live after a patchpoint. */
     public final int liveOutCount() {
-        layout();
+        if (locationCount == UNMEASURED) {
+            measure();
+        }
         return liveOutCount;
     }
 
@@ -135,15 +140,15 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     final void moveTo(@Nullable TableLayout newTable, int offset) {
         table = newTable;
         at = offset;
-        if (newTable != null) {
-            locationCount = newTable.locationCount(offset);
-            liveOutsOffset = TableLayout.liveOutsOffset(offset, locationCount);
-            liveOutCount = newTable.liveOutCount(liveOutsOffset);
-        }
+        locationCount = UNMEASURED;
     }
 
-    /** Returns where the next record lies in the table. */
-    final int end() {
+    /** Reads the record's counts, which a lookup alone should not wait for, and returns where the next record lies. */
+    final int measure() {
+        TableLayout layout = layout();
+        locationCount = layout.locationCount(at);
+        liveOutsOffset = TableLayout.liveOutsOffset(at, locationCount);
+        liveOutCount = layout.liveOutCount(liveOutsOffset);
         return TableLayout.recordEnd(liveOutsOffset, liveOutCount);
     }
 
@@ -165,10 +170,10 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     private int locationOffset(int location) {
-        return at + RECORD_HEADER_SIZE + Objects.checkIndex(location, locationCount) * LOCATION_SIZE;
+        return at + RECORD_HEADER_SIZE + Objects.checkIndex(location, locationCount()) * LOCATION_SIZE;
     }
 
     private int liveOutOffset(int liveOut) {
-        return liveOutsOffset + Objects.checkIndex(liveOut, liveOutCount) * LIVE_OUT_SIZE;
+        return Objects.checkIndex(liveOut, liveOutCount()) * LIVE_OUT_SIZE + liveOutsOffset;
     }
 }

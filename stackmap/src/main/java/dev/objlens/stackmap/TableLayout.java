@@ -55,8 +55,8 @@ final class TableLayout {
                 .asSlice(start, Math.min(end - start, SIZE_LIMIT))
                 .asByteBuffer()
                 .order(section.order());
-        if (readHeader() && readFunctions() && readConstants()) {
-            readRecords();
+        if (readHeader() && readFunctions() && readConstants() && readRecords()) {
+            compareRecordCounts();
         }
     }
 
@@ -159,16 +159,19 @@ final class TableLayout {
         return constants == statedConstants || pastEnd(size, "the pool of " + statedConstants + " constants");
     }
 
-    private void readRecords() {
+    private boolean readRecords() {
         int most = (int) Math.min(statedRecords, (data.limit() - size) / SMALLEST_RECORD);
         checkpoints = new int[most / CHECKPOINT_STEP + 1];
         owners = functions;
         while (records < statedRecords) {
             if (!readRecord()) {
-                pastEnd(size, "record " + (records + 1) + " of " + statedRecords);
-                return;
+                return pastEnd(size, "record " + (records + 1) + " of " + statedRecords);
             }
         }
+        return true;
+    }
+
+    private void compareRecordCounts() {
         long left = statedRecords;
         for (int i = 0; i < functions; i++) {
             long count = statedRecordCount(i);
