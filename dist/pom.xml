@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>dev.objlens</groupId>
+      <artifactId>objlens-codeview</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.objlens</groupId>
       <artifactId>objlens-testdata</artifactId>
     </dependency>
   </dependencies>

@@ -2,6 +2,7 @@ package dev.objlens.dist;
 
 import dev.objlens.addr2line.command.Addr2lineCommand;
 import dev.objlens.addr2line.command.IndexCommand;
+import dev.objlens.codeview.cli.TypesCommand;
 import dev.objlens.common.cli.Command;
 import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Options;
@@ -27,7 +28,8 @@ final class Commands implements Command {
             new Entry("index", "Store a binary's decoded debug data, so that lookups start at once", IndexCommand::new),
             new Entry("readobj", "Print headers and tables as llvm-readobj does", () -> new ReadobjCommand()),
             new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new),
-            new Entry("build-id", "Show, verify and match build ids; find debug files", BuildIdCommand::new));
+            new Entry("build-id", "Show, verify and match build ids; find debug files", BuildIdCommand::new),
+            new Entry("types", "Merge, measure and verify CodeView types", TypesCommand::new));
 
     @Override
     public int run(List<String> arguments, Console console) {

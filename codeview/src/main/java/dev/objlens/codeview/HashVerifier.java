@@ -1,0 +1,81 @@
+package dev.objlens.codeview;
+
+import dev.objlens.codeview.Verification.CheckedObject;
+import dev.objlens.codeview.Verification.StaleHash;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.Parallel;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Recomputes the hashes of one object after another and compares them with the stored ones. For one thread. */
+final class HashVerifier {
+    private final SourceScanner scanner;
+    private final RecordWindow window = new RecordWindow(Merge.SPARSE_READ);
+
+    private HashVerifier(long inputBytes) {
+        this.scanner = new SourceScanner(new RecordHash(true, inputBytes));
+    }
+
+    static Verification verify(Inputs inputs, int threads) {
+        List<TypeSource> sources = inputs.sources;
+        long inputBytes = byteCount(sources);
+        CheckedObject[] checked = new CheckedObject[sources.size()];
+        InputException[] damage = new InputException[sources.size()];
+        Parallel.forEach(sources.size(), threads, () -> {
+            HashVerifier verifier = new HashVerifier(inputBytes);
+            return number -> {
+                Bytes section = sources.get(number).hashes();
+                try {
+                    if (section != null) {
+                        checked[number] = verifier.check(sources.get(number), section);
+                    }
+                } catch (InputException e) {
+                    damage[number] = e;
+                }
+            };
+        });
+        List<CheckedObject> objects = new ArrayList<>();
+        List<InputException> faults = new ArrayList<>(inputs.unreadable);
+        for (int i = 0; i < checked.length; i++) {
+            if (checked[i] != null) {
+                objects.add(checked[i]);
+            } else if (damage[i] != null) {
+                faults.add(damage[i]);
+            }
+        }
+        return new Verification(List.copyOf(objects), List.copyOf(faults));
+    }
+
+    private static long byteCount(List<TypeSource> sources) {
+        long bytes = 0;
+        for (TypeSource source : sources) {
+            bytes += source.byteCount();
+        }
+        return bytes;
+    }
+
+    private CheckedObject check(TypeSource source, Bytes section) {
+        String ignored = PrecomputedHashes.whyIgnored(source, section);
+        if (ignored != null) {
+            return new CheckedObject(source.file(), ignored, 0, 0, 0, List.of());
+        }
+        scanner.compute(source, SourceScanner.NO_HASHES);
+        long[] computed = scanner.hashes();
+        long[] stored = new long[PrecomputedHashes.count(section)];
+        PrecomputedHashes.copy(section, stored);
+        List<StaleHash> stale = new ArrayList<>();
+        int staleCount = 0;
+        window.clear();
+        for (int i = 0; i < Math.min(stored.length, scanner.count()); i++) {
+            if (stored[i] != computed[i] && staleCount++ < Verification.LISTED) {
+                int offset = scanner.offsets()[i];
+                int record = window.load(source.records(), offset);
+                String kind = Leaf.name(Records.kind(window.data, record));
+                stale.add(new StaleHash(
+                        source.indexOf(i), offset, kind, Records.name(window.data, record), stored[i], computed[i]));
+            }
+        }
+        return new CheckedObject(source.file(), null, scanner.count(), stored.length, staleCount, List.copyOf(stale));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.objlens.codeview;
+
+import dev.objlens.common.archive.Archive;
+import dev.objlens.common.archive.Containers;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.coff.CoffFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one named file holds: an object, the objects of an archive, or a PDB. */
+final class InputFile {
+    final Path path;
+    final List<TypeObject> objects = new ArrayList<>();
+    final List<InputException> faults = new ArrayList<>();
+    boolean isArchive;
+
+    @Nullable
+    Pdb pdb;
+
+    InputFile(Path path) {
+        this.path = path;
+    }
+
+    void read(Lifetime lifetime) {
+        try {
+            Bytes bytes = Bytes.map(path, lifetime);
+            if (MsfReader.recognizes(bytes)) {
+                pdb = Pdb.read(bytes);
+            } else {
+                isArchive = Archive.recognizes(bytes);
+                Containers.forEachFile(bytes, this::readObject, faults::add);
+            }
+        } catch (InputException e) {
+            faults.add(e);
+        }
+    }
+
+    private void readObject(Bytes bytes) {
+        TypeObject object = CoffFile.isImportStub(bytes) ? null : TypeObject.read(bytes);
+        if (object != null) {
+            objects.add(object);
+        }
+    }
+}

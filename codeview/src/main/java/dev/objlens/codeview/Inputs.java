@@ -1,0 +1,124 @@
+package dev.objlens.codeview;
+
+import dev.objlens.codeview.TypeObject.MakesHeader;
+import dev.objlens.codeview.TypeObject.UsesHeader;
+import dev.objlens.codeview.TypeObject.UsesServer;
+import dev.objlens.codeview.TypeSource.Role;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.util.Parallel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The sources of some files in link order, as lld-link has it: precompiled headers, then type servers, then the other
+ * objects, with the members of archives last.
+ */
+final class Inputs {
+    private static final int SOURCE_LIMIT = Integer.MAX_VALUE - Records.LARGEST;
+
+    final List<TypeSource> sources = new ArrayList<>();
+    /** Why a file or a member could not be read. */
+    final List<InputException> unreadable = new ArrayList<>();
+    /** Why an object's type server or precompiled header could not be had. */
+    final List<InputException> unresolved = new ArrayList<>();
+
+    /** Those of the first sources. */
+    private final List<MakesHeader> headers = new ArrayList<>();
+
+    Inputs(List<Path> paths, Lifetime lifetime, int threads) {
+        List<InputFile> files = read(paths, lifetime, threads);
+        TypeServers servers = new TypeServers(lifetime);
+        for (InputFile file : files) {
+            unreadable.addAll(file.faults);
+            if (file.pdb != null) {
+                servers.add(file.pdb);
+            }
+        }
+        for (InputFile file : files) {
+            for (TypeObject object : file.objects) {
+                if (object.link() instanceof MakesHeader header) {
+                    headers.add(header);
+                    add(object.asSource(Role.HEADER));
+                } else if (object.link() instanceof UsesServer server) {
+                    try {
+                        servers.require(object, server, file.path);
+                    } catch (InputException e) {
+                        unresolved.add(e);
+                    }
+                }
+            }
+        }
+        servers.all().forEach(this::add);
+        for (InputFile file : files) {
+            for (TypeObject object : file.objects) {
+                if (object.link() == null) {
+                    add(object.asSource(Role.OBJECT));
+                } else if (object.link() instanceof UsesHeader use) {
+                    addHeaderUser(object, use);
+                }
+            }
+        }
+    }
+
+    /** Like a linker, it takes a file that is named twice only once. */
+    private static List<InputFile> read(List<Path> paths, Lifetime lifetime, int threads) {
+        List<InputFile> files = new ArrayList<>();
+        Set<Path> named = new HashSet<>();
+        for (Path path : paths) {
+            if (named.add(path.toAbsolutePath().normalize())) {
+                files.add(new InputFile(path));
+            }
+        }
+        Parallel.forEach(files.size(), threads, () -> file -> files.get(file).read(lifetime));
+        files.sort((a, b) -> Boolean.compare(a.isArchive, b.isArchive));
+        return files;
+    }
+
+    private void add(Pdb pdb) {
+        int types = sources.size();
+        add(new TypeSource(
+                pdb.file(), Role.PDB_TYPES, pdb.types(), Pdb.firstRecord(pdb.types()), null, TypeSource.NO_BASE, 0));
+        add(new TypeSource(pdb.file(), Role.PDB_IDS, pdb.ids(), Pdb.firstRecord(pdb.ids()), null, types, 0));
+    }
+
+    private void add(TypeSource source) {
+        if (source.records().size() > SOURCE_LIMIT) {
+            throw new InputException(source.records().name(), "exceeds the limit of 2 GiB for one section or stream");
+        }
+        sources.add(source);
+    }
+
+    private void addHeaderUser(TypeObject object, UsesHeader use) {
+        String wanted = "its precompiled header's object " + use.path();
+        String cause = wanted + " is not among the inputs";
+        for (int base = 0; base < headers.size(); base++) {
+            MakesHeader header = headers.get(base);
+            if (header.signature() == use.signature() && header.count() == use.count()) {
+                add(new TypeSource(
+                        object.file(),
+                        Role.USES_HEADER,
+                        object.records(),
+                        use.start(),
+                        object.hashes(),
+                        base,
+                        use.count()));
+                return;
+            }
+            String file = sources.get(base).file();
+            if (header.signature() == use.signature()
+                    || TypeServers.fileName(file).equalsIgnoreCase(TypeServers.fileName(use.path()))) {
+                cause = wanted + " had " + describe(use.signature(), use.count()) + ", but " + file + " has "
+                        + describe(header.signature(), header.count());
+            }
+        }
+        unresolved.add(new InputException(object.file(), cause));
+    }
+
+    private static String describe(int signature, int count) {
+        return "signature 0x" + Integer.toHexString(signature) + " and " + Integer.toUnsignedString(count) + " types";
+    }
+}

@@ -1,0 +1,145 @@
+package dev.objlens.codeview;
+
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.Parallel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Decides on several threads which records survive and what index each gets, just as a serial merge would. */
+final class Merge {
+    /** The index of a record that has no place in a PDB. */
+    static final int NOT_MERGED = 0;
+    /** Survivors mostly lie in short runs. */
+    static final int SPARSE_READ = 4 << 10;
+
+    final MergedSource[] sources;
+    final TypeTable table;
+    final int[] records = new int[TypeStream.COUNT];
+    final long[] bytes = new long[TypeStream.COUNT];
+
+    private final int threads;
+    private final boolean takeHashes;
+    private final boolean globalHashes;
+    private final long inputBytes;
+
+    Merge(List<TypeSource> inputs, int threads, boolean takeHashes) {
+        this.threads = threads;
+        this.takeHashes = takeHashes;
+        this.sources = new MergedSource[inputs.size()];
+        long position = 0;
+        boolean anyPrecomputed = false;
+        for (int i = 0; i < sources.length; i++) {
+            TypeSource source = inputs.get(i);
+            sources[i] = new MergedSource(source, position);
+            position += source.records().size();
+            anyPrecomputed = anyPrecomputed || (takeHashes && PrecomputedHashes.trusted(source) != null);
+            if (position >= TypeTable.POSITION_LIMIT) {
+                throw new InputException(source.file(), "the types up to here exceed the limit of 64 GiB");
+            }
+        }
+        this.inputBytes = position;
+        this.globalHashes = anyPrecomputed;
+        this.table = new TypeTable(position);
+        insertAll();
+        number();
+    }
+
+    /** Returns the faults of the sources that were left out, in link order. */
+    List<InputException> faults() {
+        List<InputException> faults = new ArrayList<>();
+        for (MergedSource source : sources) {
+            if (source.fault != null) {
+                faults.add(source.fault);
+            }
+        }
+        return faults;
+    }
+
+    /** Produces the surviving records with their final indexes. Each thread takes one sink. */
+    void emit(Supplier<RecordEmitter.Sink> newSink) {
+        Parallel.forEach(sources.length, threads, () -> {
+            RecordEmitter emitter = new RecordEmitter(this, newSink.get());
+            return source -> emitter.emit(sources[source]);
+        });
+    }
+
+    /** Only meaningful after {@link #emit}, which looks inside the records. */
+    MergeSummary summary() {
+        int hashed = 0;
+        long inputRecords = 0;
+        long recordBytes = 0;
+        long notUnderstood = 0;
+        for (MergedSource source : sources) {
+            hashed += source.tookHashes ? 1 : 0;
+            inputRecords += source.entries.length;
+            recordBytes += source.fault == null ? source.source.byteCount() : 0;
+            notUnderstood += source.recordsNotUnderstood;
+        }
+        return new MergeSummary(
+                hashed,
+                inputRecords,
+                recordBytes,
+                records[TypeStream.TYPES],
+                bytes[TypeStream.TYPES],
+                records[TypeStream.IDS],
+                bytes[TypeStream.IDS],
+                table.bucketCount(),
+                notUnderstood);
+    }
+
+    /** The sources that others build on go first, since those others need their hashes. */
+    private void insertAll() {
+        List<MergedSource> bases = new ArrayList<>();
+        List<MergedSource> others = new ArrayList<>();
+        for (MergedSource source : sources) {
+            (source.source.canBeBase() ? bases : others).add(source);
+        }
+        for (List<MergedSource> step : List.of(bases, others)) {
+            if (!step.isEmpty()) {
+                Parallel.forEach(step.size(), threads, () -> {
+                    SourceScanner scanner = new SourceScanner(new RecordHash(globalHashes, inputBytes));
+                    TypeTable.Inserter inserter = table.new Inserter();
+                    return source -> insert(step.get(source), scanner, inserter);
+                });
+            }
+        }
+    }
+
+    private void insert(MergedSource merged, SourceScanner scanner, TypeTable.Inserter inserter) {
+        TypeSource source = merged.source;
+        MergedSource base = source.base() == TypeSource.NO_BASE ? null : sources[source.base()];
+        try {
+            if (base != null && base.fault != null) {
+                throw new InputException(source.records().name(), "needs the damaged types of " + base.source.file());
+            }
+            Bytes precomputed = takeHashes ? PrecomputedHashes.trusted(source) : null;
+            merged.tookHashes = precomputed != null && scanner.take(source, precomputed);
+            if (!merged.tookHashes) {
+                scanner.compute(source, base == null ? SourceScanner.NO_HASHES : base.hashes);
+            }
+        } catch (InputException e) {
+            merged.fault = e;
+            return;
+        }
+        merged.insert(scanner, inserter);
+    }
+
+    private void number() {
+        Parallel.forEach(sources.length, threads, () -> {
+            RecordWindow window = new RecordWindow(SPARSE_READ);
+            return source -> sources[source].settle(table, window);
+        });
+        for (MergedSource source : sources) {
+            source.hashes = SourceScanner.NO_HASHES;
+            for (int stream = 0; stream < TypeStream.COUNT; stream++) {
+                source.recordsBefore[stream] = records[stream];
+                source.bytesBefore[stream] = bytes[stream];
+                records[stream] += source.records[stream];
+                bytes[stream] += source.bytes[stream];
+            }
+        }
+        Parallel.forEach(sources.length, threads, () -> source -> sources[source].assignIndexes(table));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.objlens.codeview;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** The fields of a record that lies in an array. Arrays have {@link #SLACK} spare bytes after their last record. */
+final class Records {
+    /** The length and the kind. */
+    static final int HEADER = 4;
+
+    static final int LARGEST = 0xffff + 2;
+    /** Lets a field be read before it is known to lie inside its record. */
+    static final int SLACK = 64;
+
+    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long LOW_BITS = 0x0101010101010101L;
+    private static final int LF_NUMERIC = 0x8000;
+    /** The bytes that follow the tags LF_CHAR to LF_UOCTWORD; the strings among them are not numbers. */
+    private static final byte[] NUMERIC_SIZES = {
+        1, 2, 2, 4, 4, 4, 8, 10, 16, 8, 8, 6, 8, 16, 20, 32, 0, 0, 0, 0, 0, 0, 0, 16, 16
+    };
+
+    private Records() {}
+
+    static int u16(byte[] data, int at) {
+        return (data[at] & 0xff) | (data[at + 1] & 0xff) << 8;
+    }
+
+    static int s32(byte[] data, int at) {
+        return (data[at] & 0xff) | (data[at + 1] & 0xff) << 8 | (data[at + 2] & 0xff) << 16 | data[at + 3] << 24;
+    }
+
+    static void put32(byte[] data, int at, int value) {
+        data[at] = (byte) value;
+        data[at + 1] = (byte) (value >> 8);
+        data[at + 2] = (byte) (value >> 16);
+        data[at + 3] = (byte) (value >> 24);
+    }
+
+    /** Returns a record's whole size, with its length field. */
+    static int size(byte[] data, int record) {
+        return u16(data, record) + 2;
+    }
+
+    static int kind(byte[] data, int record) {
+        return u16(data, record + 2);
+    }
+
+    static int afterNumeric(byte[] data, int at) {
+        int tag = u16(data, at) - LF_NUMERIC;
+        return at + 2 + (tag >= 0 && tag < NUMERIC_SIZES.length ? NUMERIC_SIZES[tag] : 0);
+    }
+
+    /** Returns the place of a string's NUL, or {@code end} if it has none before that. */
+    static int stringEnd(byte[] data, int start, int end) {
+        int at = start;
+        while (at < end) {
+            long word = (long) LONG.get(data, at);
+            long zeros = (word - LOW_BITS) & ~word & (LOW_BITS << 7);
+            if (zeros != 0) {
+                return Math.min(at + (Long.numberOfTrailingZeros(zeros) >>> 3), end);
+            }
+            at += Long.BYTES;
+        }
+        return end;
+    }
+
+    /** Returns where a record's name starts, or its end if it has none. */
+    static int nameStart(byte[] data, int record) {
+        int end = record + size(data, record);
+        int payload = record + HEADER;
+        int start = switch (kind(data, record)) {
+            case Leaf.LF_CLASS, Leaf.LF_STRUCTURE, Leaf.LF_INTERFACE -> afterNumeric(data, payload + 16);
+            case Leaf.LF_UNION -> afterNumeric(data, payload + 8);
+            case Leaf.LF_ENUM -> payload + 12;
+            case Leaf.LF_FUNC_ID, Leaf.LF_MFUNC_ID -> payload + 8;
+            case Leaf.LF_STRING_ID -> payload + 4;
+            default -> end;
+        };
+        return Math.min(start, end);
+    }
+
+    /** Returns a record's own name, which is empty for most kinds. */
+    static String name(byte[] data, int record) {
+        int start = nameStart(data, record);
+        return new String(data, start, stringEnd(data, start, record + size(data, record)) - start, UTF_8);
+    }
+}

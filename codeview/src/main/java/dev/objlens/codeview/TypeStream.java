@@ -1,0 +1,15 @@
+package dev.objlens.codeview;
+
+/** The two streams into which records are merged, numbered so that arrays can hold a value for each. */
+final class TypeStream {
+    static final int TYPES = 0;
+    static final int IDS = 1;
+    static final int COUNT = 2;
+
+    private TypeStream() {}
+
+    /** Returns the size that a record has in a PDB. */
+    static int padded(int size) {
+        return (size + 3) & -4;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.objlens.codeview.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.cli.Options;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Expands {@code @LIST} operands. Unlike the response files of GNU tools, these come from Windows builds: a backslash
+ * separates folders, and the text may be UTF-16.
+ */
+final class FileLists {
+    private static final int DEPTH_LIMIT = 20;
+
+    private FileLists() {}
+
+    static List<Path> expand(List<String> operands) {
+        List<Path> files = new ArrayList<>();
+        for (String operand : operands) {
+            add(operand, 0, files);
+        }
+        return files;
+    }
+
+    private static void add(String word, int depth, List<Path> files) {
+        if (word.length() < 2 || word.charAt(0) != '@') {
+            files.add(Path.of(word));
+            return;
+        }
+        Path list = Path.of(word.substring(1));
+        if (depth == DEPTH_LIMIT) {
+            throw new InputException(list, "lists are nested more than " + DEPTH_LIMIT + " deep; is it a cycle?");
+        }
+        for (String stored : read(list).replace('\\', '/').replace('\r', '\n').split("\n", -1)) {
+            String line = stored.strip();
+            // Tools such as find write one path a line, and do not quote its spaces.
+            for (String inner : new File(line).isFile() ? List.of(line) : Options.split(line)) {
+                add(inner, depth + 1, files);
+            }
+        }
+    }
+
+    private static String read(Path list) {
+        try {
+            byte[] bytes = Files.readAllBytes(list);
+            // The two bytes of a UTF-16 byte order mark are 0xfe and 0xff, in either order.
+            boolean wide = bytes.length >= 2 && (bytes[0] & 0xff) >= 0xfe && (bytes[0] ^ bytes[1]) == 1;
+            String text = new String(bytes, wide ? UTF_16 : UTF_8);
+            if (text.indexOf('\0') >= 0) {
+                throw new InputException(list, "is not a text file, nor UTF-16 with a byte order mark");
+            }
+            return text.startsWith("\ufeff") ? text.substring(1) : text;
+        } catch (IOException e) {
+            throw new InputException(list, e);
+        }
+    }
+}

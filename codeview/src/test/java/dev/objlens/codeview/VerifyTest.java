@@ -1,0 +1,89 @@
+package dev.objlens.codeview;
+
+import static dev.objlens.codeview.Samples.types;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.coff.CoffFile;
+import dev.objlens.testdata.JsonTree;
+import dev.objlens.testdata.Run;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class VerifyTest {
+    private final Bytes clangs = Bytes.map(Samples.compiled().getFirst(), Lifetime.automatic());
+    private final byte[] records = section(".debug$T");
+    private final byte[] hashes = section(".debug$H");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void ourHashesAreClangs() {
+        long[] stored = new long[hashes.length / 8 - 1];
+        ByteBuffer.wrap(hashes, 8, hashes.length - 8)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer()
+                .get(stored);
+        assertThat(CodeViewTypes.globalHashes(clangs)).hasSizeGreaterThan(200).isEqualTo(stored);
+        assertThat(types("verify", Samples.compiled()).succeeded()).matches("ok \\(\\d+ hashes in 2 objects\\)\n");
+    }
+
+    @Test
+    void aFlippedBitIsNamedByObjectAndRecord() throws IOException {
+        String right = Samples.hex((Object) Arrays.copyOfRange(hashes, 8, 16));
+        hashes[8] ^= 1;
+        Path stale = object(hashes);
+        Run run = types("verify", Samples.compiled(), stale);
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out())
+                .startsWith(stale + ": record 0x1000 (LF_STRING_ID lib)")
+                .contains(") at offset 0x4: the stored hash is ", "but should be " + right + "\n1 stale object (");
+        JsonTree found = JsonTree.parse(types("verify", "--json", stale).out())
+                .get("objects")
+                .get(0);
+        assertThat(found.items("stale"))
+                .extracting(hash -> hash.text("computed"))
+                .containsExactly(right);
+
+        Path pdb = folder.resolve("out.pdb");
+        List<Path> objects = List.of(Samples.compiled().getFirst(), stale);
+        types("merge", "--rehash", "-o", pdb, objects).succeeded();
+        assertThat(Samples.streams(pdb)).isEqualTo(SerialMerge.of(objects));
+    }
+
+    @Test
+    void hashesThatAreNotUsableAreReportedAndAMergeComputesItsOwn() throws IOException {
+        byte[] sha1 = hashes.clone();
+        sha1[6] = 1;
+        Arrays.fill(sha1, 8, sha1.length, (byte) 0);
+        assertThat(types("verify", object(sha1)).succeeded()).contains("not checked", "algorithm 1");
+        byte[] tooFew = Arrays.copyOf(hashes, hashes.length - 8);
+        assertThat(types("verify", object(tooFew)).out())
+                .containsPattern("has \\d+ hashes for \\d+ records\n1 stale object");
+        for (byte[] section : List.of(sha1, tooFew, Arrays.copyOf(hashes, hashes.length + 8), new byte[3])) {
+            List<Path> objects = List.of(object(section), Samples.compiled().get(2));
+            Path pdb = folder.resolve("out.pdb");
+            assertThat(types("merge", "--json", "-o", pdb, objects).succeeded()).contains("\"objectsWithHashes\":1,");
+            assertThat(Samples.streams(pdb)).isEqualTo(SerialMerge.of(objects));
+        }
+    }
+
+    private Path object(byte[] hashSection) throws IOException {
+        return Samples.object(folder.resolve("edited.obj"), Map.of(".debug$T", records, ".debug$H", hashSection));
+    }
+
+    private byte[] section(String name) {
+        CoffFile file = CoffFile.parse(clangs);
+        Bytes contents = file.contents(file.section(name));
+        return contents.toArray(0, contents.size());
+    }
+}
