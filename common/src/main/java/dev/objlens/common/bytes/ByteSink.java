@@ -138,11 +138,18 @@ public final class ByteSink {
     private ByteSink hex(long value, int leastDigits, byte[] alphabet) {
         int digits = Math.max(leastDigits, (Long.SIZE - Long.numberOfLeadingZeros(value | 1) + 3) / 4);
         reserve(digits);
+        byte[] target = buffer;
+        int start = size;
+        int at = start + digits;
+        size = at;
         long rest = value;
-        for (int at = size + digits - 1; at >= size; at--, rest >>>= 4) {
-            buffer[at] = alphabet[(int) rest & 0xf];
+        for (; rest >>> 4 != 0; rest >>>= 8) {
+            target[--at] = alphabet[(int) rest & 0xf];
+            target[--at] = alphabet[((int) rest >> 4) & 0xf];
         }
-        size += digits;
+        for (; at != start; rest = 0) {
+            target[--at] = alphabet[(int) rest];
+        }
         return this;
     }
 

@@ -2,7 +2,10 @@ package dev.objlens.common.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.objlens.common.bytes.ByteSink;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 
 /** Streams a JSON document to a command's output. */
@@ -24,6 +27,32 @@ public final class Json {
             throw new UncheckedIOException(e);
         } finally {
             out.sink().put('\n');
+        }
+    }
+
+    /** Appends values, each after a comma, as further elements of an array that another generator has begun. */
+    public static void continueArray(ByteSink sink, Document elements) {
+        OutputStream stream = new OutputStream() {
+            @Override
+            public void write(int value) {
+                sink.put(value);
+            }
+
+            @Override
+            public void write(byte[] source, int offset, int length) {
+                sink.put(source, offset, length);
+            }
+        };
+        try (JsonGenerator json = FACTORY.createGenerator(stream)) {
+            // A value that is taken back makes the generator put a comma before the first real one, if one comes.
+            int start = sink.size();
+            json.setRootValueSeparator(new SerializedString(","));
+            json.writeNull();
+            json.flush();
+            sink.truncate(start);
+            elements.writeTo(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -24,6 +24,8 @@ final class ElfRelocationDump {
     /** Stands for the dynamic symbols as a loader finds them, where a table's {@code sh_link} would be. */
     private static final long DYNAMIC = -1;
 
+    private static final int TYPE_SLOTS = 64;
+
     private final Dump dump;
     private final ElfFile file;
     private final RelocationTypes types;
@@ -119,13 +121,12 @@ final class ElfRelocationDump {
         private final long link;
         private final boolean expanded = dump.request.expandRelocations();
         private final long wordMask = file.addressSize() == 8 ? -1 : 0xffff_ffffL;
-        private final ByteSink typeName = new ByteSink();
-        private int spelledType;
+        private final int[] cachedTypes = new int[TYPE_SLOTS];
+        private final @Nullable ByteSink[] cachedTypeNames = new ByteSink[TYPE_SLOTS];
         private @Nullable SymbolNames names;
 
         Entries(long link) {
             this.link = link;
-            spellType(0);
         }
 
         void print(Printer out, ElfRelocations entry, long count) {
@@ -135,16 +136,13 @@ final class ElfRelocationDump {
         }
 
         private void printEntry(Printer out, ElfRelocations entry) {
-            if (entry.type() != spelledType) {
-                spellType(entry.type());
-            }
             if (expanded) {
                 out.open("Relocation");
             } else {
                 out.openRow("Relocation");
             }
             out.hex("Offset", entry.offset());
-            out.named("Type", typeName, Integer.toUnsignedLong(entry.type()));
+            out.named("Type", typeName(entry.type()), Integer.toUnsignedLong(entry.type()));
             out.named("Symbol", entry.symbol() == 0 ? NO_SYMBOL : symbolName(entry.symbol()), entry.symbol());
             // llvm-readobj shows an addend of 0 for a packed table that has none.
             if (entry.hasAddends() || entry.encoding() == RelocationEncoding.ANDROID_REL) {
@@ -181,18 +179,25 @@ final class ElfRelocationDump {
             return new SymbolNames(dump, file, symbols, SymbolNames.Style.BARE);
         }
 
-        private void spellType(int type) {
-            spelledType = type;
-            typeName.truncate(0);
-            appendType(mips64 ? type & 0xff : type);
-            for (int shift = 8; mips64 && shift <= 16; shift += 8) {
-                typeName.put('/');
-                appendType((type >> shift) & 0xff);
+        private ByteSink typeName(int type) {
+            int slot = type & (TYPE_SLOTS - 1);
+            ByteSink name = cachedTypeNames[slot];
+            if (name == null || cachedTypes[slot] != type) {
+                name = new ByteSink().ascii(spellType(type));
+                cachedTypeNames[slot] = name;
+                cachedTypes[slot] = type;
             }
+            return name;
         }
+    }
 
-        private void appendType(int type) {
-            typeName.ascii(Objects.requireNonNullElse(types.name(type), "Unknown"));
-        }
+    private String spellType(int type) {
+        return mips64
+                ? oneType(type & 0xff) + "/" + oneType((type >> 8) & 0xff) + "/" + oneType((type >> 16) & 0xff)
+                : oneType(type);
+    }
+
+    private String oneType(int type) {
+        return Objects.requireNonNullElse(types.name(type), "Unknown");
     }
 }

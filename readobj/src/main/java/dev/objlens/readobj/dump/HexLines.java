@@ -11,6 +11,14 @@ final class HexLines implements Printer.RangePrinter {
     private static final int LINE_BYTES = 16;
     /** Two digits a byte and a space after each four. */
     private static final int HEX_WIDTH = 36;
+    /** A table, because in machine code a branch on this is wrong half the time. */
+    private static final byte[] PRINTABLE = new byte[256];
+
+    static {
+        for (int i = 0; i < PRINTABLE.length; i++) {
+            PRINTABLE[i] = (byte) (i >= ' ' && i <= '~' ? i : '.');
+        }
+    }
 
     private final Bytes data;
     private final long address;
@@ -18,7 +26,7 @@ final class HexLines implements Printer.RangePrinter {
     private final boolean blockStyle;
     private final byte[] digits;
     private final byte[] hex = new byte[HEX_WIDTH];
-    private final byte[] characters = new byte[LINE_BYTES];
+    private final byte[] chunk = new byte[64 * LINE_BYTES];
     private final ByteSink line = new ByteSink();
 
     private HexLines(Bytes data, long address, int addressDigits, boolean blockStyle) {
@@ -27,6 +35,7 @@ final class HexLines implements Printer.RangePrinter {
         this.addressDigits = addressDigits;
         this.blockStyle = blockStyle;
         this.digits = (blockStyle ? "0123456789ABCDEF" : "0123456789abcdef").getBytes(UTF_8);
+        Arrays.fill(hex, (byte) ' ');
     }
 
     /** Prints lines such as {@code 0010: 61620000 |ab..|}. */
@@ -43,29 +52,34 @@ final class HexLines implements Printer.RangePrinter {
     }
 
     static byte printable(byte character) {
-        return character >= ' ' && character <= '~' ? character : (byte) '.';
+        return PRINTABLE[character & 0xff];
     }
 
     @Override
     public void print(Printer out, long first, long count) {
         long start = first * LINE_BYTES;
         long end = Math.min(start + count * LINE_BYTES, data.size());
-        for (long offset = start; offset < end; offset += LINE_BYTES) {
-            formatLine(offset, (int) Math.min(LINE_BYTES, end - offset));
-            out.item(line);
+        for (long offset = start; offset < end; offset += chunk.length) {
+            int size = (int) Math.min(chunk.length, end - offset);
+            data.copyTo(offset, chunk, 0, size);
+            for (int at = 0; at < size; at += LINE_BYTES) {
+                formatLine(offset + at, at, Math.min(LINE_BYTES, size - at));
+                out.item(line);
+            }
         }
         Pages.releaseBehind(data, start, end);
     }
 
-    private void formatLine(long offset, int length) {
-        data.copyTo(offset, characters, 0, length);
-        Arrays.fill(hex, (byte) ' ');
+    private void formatLine(long offset, int at, int length) {
+        if (length < LINE_BYTES) {
+            Arrays.fill(hex, (byte) ' ');
+        }
         for (int i = 0; i < length; i++) {
-            byte value = characters[i];
+            byte value = chunk[at + i];
             int column = 2 * i + (i >> 2);
             hex[column] = digits[(value >> 4) & 0xf];
             hex[column + 1] = digits[value & 0xf];
-            characters[i] = printable(value);
+            chunk[at + i] = PRINTABLE[value & 0xff];
         }
         line.truncate(0);
         if (blockStyle) {
@@ -73,7 +87,7 @@ final class HexLines implements Printer.RangePrinter {
                     .ascii(": ")
                     .put(hex)
                     .ascii(" |")
-                    .put(characters, 0, length)
+                    .put(chunk, at, length)
                     .put('|');
         } else {
             line.put('0')
@@ -81,7 +95,7 @@ final class HexLines implements Printer.RangePrinter {
                     .hex(address + offset, addressDigits)
                     .put(' ')
                     .put(hex)
-                    .put(characters, 0, length);
+                    .put(chunk, at, length);
         }
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.cli.Json;
+import dev.objlens.common.cli.Output;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.stackmap.cli.ReadobjJson;
 import java.io.IOException;
@@ -16,12 +18,15 @@ final class JsonPrinter implements Printer {
     private static final int DEPTH_LIMIT = 16;
 
     private final JsonGenerator json;
+    private final @Nullable Output output;
     /** For each open structure, how many JSON arrays and objects it began. */
     private final int[] levels = new int[DEPTH_LIMIT];
 
     private int depth;
 
-    JsonPrinter(JsonGenerator json) {
+    /** Takes the output to which the generator writes, or null if all must pass through the generator. */
+    JsonPrinter(JsonGenerator json, @Nullable Output output) {
+        this.output = output;
         this.json = json;
     }
 
@@ -41,7 +46,7 @@ final class JsonPrinter implements Printer {
     @Override
     public void open(String name) {
         // An element of an array can only be named by an object around it.
-        boolean wrapped = !name.isEmpty() && json.getOutputContext().inArray();
+        boolean wrapped = !name.isEmpty() && !json.getOutputContext().inObject();
         levels[depth++] = wrapped ? 2 : 1;
         write(() -> {
             if (wrapped) {
@@ -203,10 +208,22 @@ final class JsonPrinter implements Printer {
 
     @Override
     public void inRanges(long count, Supplier<RangePrinter> newRangePrinter) {
-        RangePrinter ranges = newRangePrinter.get();
-        for (long first = 0; first < count; first += RANGE_LENGTH) {
-            ranges.print(this, first, Math.min(RANGE_LENGTH, count - first));
+        if (output == null || count <= RANGE_LENGTH) {
+            RangePrinter ranges = newRangePrinter.get();
+            for (long first = 0; first < count; first += RANGE_LENGTH) {
+                ranges.print(this, first, Math.min(RANGE_LENGTH, count - first));
+            }
+            return;
         }
+        // The first entry tells this generator that the array is not empty.
+        newRangePrinter.get().print(this, 0, 1);
+        write(json::flush);
+        ParallelRanges.print(
+                output,
+                1,
+                count,
+                newRangePrinter,
+                (sink, action) -> Json.continueArray(sink, elements -> action.accept(new JsonPrinter(elements, null))));
     }
 
     private void data(String label, @Nullable String spelled, Bytes data) {

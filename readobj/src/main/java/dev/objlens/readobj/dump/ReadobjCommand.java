@@ -58,7 +58,13 @@ public final class ReadobjCommand implements Command {
                     json.useDefaultPrettyPrinter();
                 }
                 json.writeStartArray();
-                new FileDump(new Dump(request, new JsonPrinter(json), faults), console).printAll();
+                new FileDump(
+                                new Dump(
+                                        request,
+                                        new JsonPrinter(json, request.prettyJson() ? null : console.out()),
+                                        faults),
+                                console)
+                        .printAll();
             });
         } else {
             new FileDump(new Dump(request, new TextPrinter(console.out()), faults), console).printAll();

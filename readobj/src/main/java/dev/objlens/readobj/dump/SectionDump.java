@@ -77,12 +77,14 @@ final class SectionDump {
     private static void printStrings(Printer out, Bytes data) {
         ByteSink string = new ByteSink();
         ByteSink line = new ByteSink();
+        long terminatedSize = terminatedSize(data);
         for (ByteReader in = data.reader(0); in.hasRemaining(); ) {
             long offset = in.position();
             string.truncate(0);
-            // The last string need not be terminated.
-            for (int next; in.hasRemaining() && (next = in.u8()) != 0; ) {
-                string.put(next);
+            if (offset < terminatedSize) {
+                in.stringTo(string);
+            } else {
+                string.put(in.array(in.remaining()));
             }
             Pages.releaseBehind(data, offset, in.position());
             if (string.size() == 0) {
@@ -98,6 +100,18 @@ final class SectionDump {
                 out.item(line);
             }
         }
+    }
+
+    /** Returns where the last NUL ends, since the last string need not have one. */
+    private static long terminatedSize(Bytes data) {
+        ByteReader in = data.reader(0);
+        for (long end = data.size(); end > 0; end--) {
+            in.seek(end - 1);
+            if (in.u8() == 0) {
+                return end;
+            }
+        }
+        return 0;
     }
 
     private static void formatString(long offset, ByteSink string, ByteSink line) {

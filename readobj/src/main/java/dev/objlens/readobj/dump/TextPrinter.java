@@ -197,13 +197,12 @@ final class TextPrinter implements Printer {
             newRangePrinter.get().print(this, 0, count);
             return;
         }
-        output.writeInParallel(Math.toIntExact(Math.ceilDiv(count, RANGE_LENGTH)), () -> {
-            RangePrinter ranges = newRangePrinter.get();
-            return (part, sink) -> {
-                long first = (long) part * RANGE_LENGTH;
-                ranges.print(new TextPrinter(null, sink, indent), first, Math.min(RANGE_LENGTH, count - first));
-            };
-        });
+        ParallelRanges.print(
+                output,
+                0,
+                count,
+                newRangePrinter,
+                (sink, action) -> action.accept(new TextPrinter(null, sink, indent)));
     }
 
     private void enter(String lastLine) {

@@ -77,6 +77,18 @@ class ReadobjCommandTest {
     }
 
     @Test
+    void rangesOfALongTableFormOneJsonArray() {
+        JsonTree file = JsonTree.parse(
+                        Readobj.run("--json -r -s", "../long-tables.o").succeeded())
+                .get(0);
+
+        assertThat(file.items("Symbols")).hasSize(4201);
+        assertThat(file.get("Relocations").get(0).items("Relocs"))
+                .extracting(entry -> entry.get("Relocation").get("Symbol").text("Name"))
+                .isEqualTo(IntStream.range(0, 4200).mapToObj(i -> "s" + i).toList());
+    }
+
+    @Test
     void jsonHasLlvmsShapeAndTheNamesOfRelocationSections() throws IOException {
         String json = Readobj.run("--json -hSldrsn --dt --needed-libs", "libsample.so", "notes.o")
                 .succeeded();

@@ -1,0 +1,27 @@
+package dev.objlens.readobj.dump;
+
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.cli.Output;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Prints the entries of a long table on all cores, in order. */
+final class ParallelRanges {
+    /** Runs an action with a printer that continues the output in a buffer of its own. */
+    interface Rendering {
+        void into(ByteSink sink, Consumer<Printer> action);
+    }
+
+    private ParallelRanges() {}
+
+    static void print(
+            Output output, long start, long end, Supplier<Printer.RangePrinter> newRangePrinter, Rendering rendering) {
+        output.writeInParallel(Math.toIntExact(Math.ceilDiv(end - start, Printer.RANGE_LENGTH)), () -> {
+            Printer.RangePrinter ranges = newRangePrinter.get();
+            return (part, sink) -> {
+                long first = start + (long) part * Printer.RANGE_LENGTH;
+                rendering.into(sink, out -> ranges.print(out, first, Math.min(Printer.RANGE_LENGTH, end - first)));
+            };
+        });
+    }
+}
