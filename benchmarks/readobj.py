@@ -25,7 +25,7 @@ JOBS = {
     "relocations": against_llvm("vmlinux, `-s -r`", "-s", "-r", VMLINUX),
     "readelf": against("readelf", "-rW"),
     "eu-readelf": against("eu-readelf", "-r"),
-    "json": against_llvm("vmlinux, `-r` as JSON", "-r", "--elf-output-style=JSON", VMLINUX, runs=1),
+    "json": against_llvm("vmlinux, `-r` as JSON", "-r", "--elf-output-style=JSON", VMLINUX),
     "hex": against_llvm("vmlinux, `-x .text`", "-x", ".text", VMLINUX),
     "strings": against_llvm("libjvm, `-p .debug_str`", "-p", ".debug_str", LIBJVM),
     "symbols": against_llvm("vmlinux, `-s`", "-s", VMLINUX, runs=5),

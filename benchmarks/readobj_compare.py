@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares readobj's text with llvm-readobj's on every ELF, Mach-O and archive file below the given paths.
 
-Usage: benchmarks/readobj_compare.py [--flags 'FLAG...'] [--largest MIB] PATH...
+Usage: benchmarks/readobj_compare.py [--flags='FLAG...'] [--largest MIB] PATH...
 """
 import argparse
 import filecmp

@@ -84,13 +84,13 @@ assemble() (
 train() (
     cd "$root" && OBJLENS_JAVA_OPTS= && export DEBUGINFOD_URLS= OBJLENS_CACHE="$build/scratch" || exit
     grep '^[^#]' dist/src/main/training.txt | while read -r command arguments; do
-        choose_tuning "$command"
+        choose_tuning "$command" "$arguments"
         echo "$command $arguments" >>"$build/$tuning.runs"
     done
     for runs in "$build"/*.runs; do
         read -r command arguments <"$runs"
         (
-            choose_tuning "$command"
+            choose_tuning "$command" "$arguments"
             run_java -XX:AOTCacheOutput="$build/$tuning.aot" dev.objlens.dist.Training "$runs"
         ) || exit
     done

@@ -11,14 +11,20 @@ load_current_build() {
         -cnewer "$build/started" -print 2>&1)" ]
 }
 
-# Sets $tuning, which names the start-up cache of a command, and $tuning_options. See docs/architecture.md.
+# Sets $tuning, which names the start-up cache of a command line, and $tuning_options. See docs/architecture.md.
 choose_tuning() {
-    case $1 in
-    addr2line | symbolizer | demangle | index)
+    # Unlike readobj's text, its JSON runs long enough in library code for the optimizing compiler to pay.
+    case "$*" in readobj*--json* | readobj*JSON*) set -- json ;; esac
+    case ${1:-} in
+    addr2line | symbolizer | demangle | index | readobj)
         tuning=lookup
         tuning_options="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=4000 -XX:-AOTReplayTraining -Xmn16m -XX:MaxTenuringThreshold=0
             -XX:PretenureSizeThreshold=512k -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
         export GLIBC_TUNABLES="glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}"
+        ;;
+    json)
+        tuning=general
+        tuning_options=-XX:-AOTReplayTraining
         ;;
     *)
         tuning=general

@@ -1,6 +1,7 @@
 package dev.objlens.readobj.dump;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
@@ -10,6 +11,8 @@ import dev.objlens.common.object.ObjectFile;
 import dev.objlens.stackmap.cli.ReadobjJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,7 @@ final class JsonPrinter implements Printer {
     /** For each open structure, how many JSON arrays and objects it began. */
     private final int[] levels = new int[DEPTH_LIMIT];
 
+    private final Map<String, SerializedString> encodedLabels = new HashMap<>();
     private int depth;
 
     /** Takes the output to which the generator writes, or null if all must pass through the generator. */
@@ -53,7 +57,7 @@ final class JsonPrinter implements Printer {
                 json.writeStartObject();
             }
             if (!name.isEmpty()) {
-                json.writeFieldName(name);
+                json.writeFieldName(encoded(name));
             }
             json.writeStartObject();
         });
@@ -105,7 +109,7 @@ final class JsonPrinter implements Printer {
     @Override
     public void number(String label, long value) {
         write(() -> {
-            json.writeFieldName(label);
+            json.writeFieldName(encoded(label));
             if (value >= 0) {
                 json.writeNumber(value);
             } else {
@@ -121,7 +125,7 @@ final class JsonPrinter implements Printer {
 
     @Override
     public void string(String label, ByteSink value) {
-        write(() -> json.writeFieldName(label));
+        write(() -> json.writeFieldName(encoded(label)));
         item(value);
     }
 
@@ -240,6 +244,11 @@ final class JsonPrinter implements Printer {
         });
         close();
         close();
+    }
+
+    private SerializedString encoded(String label) {
+        SerializedString known = encodedLabels.get(label);
+        return known != null ? known : encodedLabels.computeIfAbsent(label, SerializedString::new);
     }
 
     private interface Writing {
