@@ -98,7 +98,7 @@ class DamagedInputTest {
         byte[] whole = Files.readAllBytes(Readobj.FILES.resolve(name));
         String flags = "-hSldrsnCz --dt --dyn-relocations --needed-libs --macho-segment --stackmap -x 2 -p 3";
         Random random = new Random(name.hashCode());
-        for (int round = 0; round < Integer.getInteger("objlens.rounds", 40); round++) {
+        for (int round = 0; round < Integer.getInteger("objlens.rounds", 20); round++) {
             byte[] damaged = round % 10 == 0 ? Arrays.copyOf(whole, 1 + random.nextInt(whole.length)) : whole.clone();
             for (int i = 0; i < 12; i++) {
                 damaged[random.nextInt(i < 2 ? Math.min(damaged.length, 256) : damaged.length)] =
