@@ -1,5 +1,6 @@
 package dev.objlens.dist;
 
+import dev.objlens.common.cli.Command;
 import dev.objlens.common.cli.Console;
 import java.util.List;
 
@@ -13,6 +14,13 @@ public final class Main {
     }
 
     static int run(List<String> arguments) {
-        return Console.system().run(new Commands(), arguments);
+        Console console = Console.system();
+        try {
+            return console.run(new Commands(), arguments);
+        } catch (RuntimeException | StackOverflowError e) {
+            StackTraceElement[] trace = e.getStackTrace();
+            console.warn("a fault in objlens itself: " + e + (trace.length > 0 ? " at " + trace[0] : ""));
+            return Command.FAILED;
+        }
     }
 }

@@ -177,6 +177,7 @@ public final class DwarfSource implements DebugSource {
 
     private synchronized UnitMap readUnlisted() {
         if (unlisted == null) {
+
             unlisted = listed().unlisted(file);
         }
         return unlisted;

@@ -7,6 +7,10 @@ import dev.objlens.addr2line.table.Function;
 import dev.objlens.addr2line.table.RangeMap;
 import dev.objlens.addr2line.table.Ranges;
 import dev.objlens.common.bytes.InputException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +23,12 @@ final class UnitDecoder {
     private final InlineTree inlines = new InlineTree(table);
     private final RowMerger merger = new RowMerger();
     private final Ranges parts = new Ranges();
+    /** The sequences that start at one address, where there are several. */
+    private final Map<Long, List<Integer>> twins = new HashMap<>();
+
     private @Nullable OpenUnit open;
 
-    private record OpenUnit(Unit unit, EntryReader entries, RangeReader ranges, RangeMap sequences, boolean hasTwins) {}
+    private record OpenUnit(Unit unit, EntryReader entries, RangeReader ranges, RangeMap sequences) {}
 
     boolean holds(Unit unit) {
         return open != null && open.entries().unit() == unit;
@@ -30,9 +37,8 @@ final class UnitDecoder {
     void open(Unit unit) {
         open = null;
         lines.decode(unit.linked());
-        RangeMap sequences = RangeMap.of(lines.sequences());
-        boolean hasTwins = sequences.size() != lines.sequences().size();
-        open = new OpenUnit(unit, unit.entries(), new RangeReader(unit), sequences, hasTwins);
+        findTwins();
+        open = new OpenUnit(unit, unit.entries(), new RangeReader(unit), RangeMap.of(lines.sequences()));
     }
 
     /** Builds the table of a stretch of the open unit that lies in the function at an offset, or in none. */
@@ -49,7 +55,7 @@ final class UnitDecoder {
         }
         parts.clear();
         int own =
-                unit.hasTwins() && function != NO_FUNCTION ? ownSequence(start, end, function, catalog) : RangeMap.NONE;
+                twins.isEmpty() || function == NO_FUNCTION ? RangeMap.NONE : ownSequence(start, end, function, catalog);
         if (own == RangeMap.NONE) {
             unit.sequences().cut(start, end, parts);
         } else {
@@ -60,17 +66,27 @@ final class UnitDecoder {
         return table.build(start, size, startsFunction, catalog);
     }
 
-    /**
-     * Folded functions leave several sequences for one body. A function's own is the one that opens nearest after its
-     * declaration.
-     */
-    private int ownSequence(long start, long end, long entry, UnitCatalog catalog) {
+    private void findTwins() {
+        twins.clear();
         Ranges sequences = lines.sequences();
+        int[] order = sequences.order();
+        for (int i = 1; i < order.length; i++) {
+            long start = sequences.start(order[i]);
+            if (start == sequences.start(order[i - 1])) {
+                int first = order[i - 1];
+                twins.computeIfAbsent(start, _ -> new ArrayList<>(List.of(first)))
+                        .add(order[i]);
+            }
+        }
+    }
+
+    /** Of the sequences of folded functions, a function's own is the one that opens nearest after its declaration. */
+    private int ownSequence(long start, long end, long entry, UnitCatalog catalog) {
         int best = RangeMap.NONE;
-        for (int i = 0; i < sequences.size(); i++) {
-            if (sequences.start(i) == start && sequences.end(i) == end) {
-                boolean better = best == RangeMap.NONE || distance(i, entry, catalog) < distance(best, entry, catalog);
-                best = better ? i : best;
+        for (int twin : twins.getOrDefault(start, List.of())) {
+            if (lines.sequences().end(twin) == end
+                    && (best == RangeMap.NONE || distance(twin, entry, catalog) < distance(best, entry, catalog))) {
+                best = twin;
             }
         }
         return best;

@@ -119,6 +119,7 @@ final class UnitMap {
         List<Claim> others = new ArrayList<>();
         Ranges claimed = new Ranges();
         try {
+            file.info().prefetch(Long.MAX_VALUE);
             for (long offset = 0, next; offset < file.info().size(); offset = next) {
                 next = file.unitAfter(offset);
                 // Padding between units reads as units with no content.

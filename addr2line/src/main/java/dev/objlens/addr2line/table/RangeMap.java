@@ -23,7 +23,7 @@ public final class RangeMap {
     /** Where ranges overlap, the one that starts later wins; of those that start together, the one added first. */
     public static RangeMap of(Ranges ranges) {
         int count = ranges.size();
-        int[] order = UnsignedKeys.order(ranges.starts, count);
+        int[] order = ranges.order();
         Ranges disjoint = new Ranges(count);
         int[] open = new int[count];
         int depth = 0;

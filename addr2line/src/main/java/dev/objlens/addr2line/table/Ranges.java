@@ -33,6 +33,11 @@ public final class Ranges {
         values[size++] = value;
     }
 
+    /** Returns the indexes by start; equal starts keep their order. */
+    public int[] order() {
+        return UnsignedKeys.order(starts, size);
+    }
+
     public void clear() {
         size = 0;
     }
