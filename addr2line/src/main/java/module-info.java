@@ -7,6 +7,7 @@ module dev.objlens.addr2line {
 
     exports dev.objlens.addr2line;
     exports dev.objlens.addr2line.names;
+    exports dev.objlens.addr2line.variables;
     exports dev.objlens.addr2line.command to
             dev.objlens.dist,
             dev.objlens.profiler;

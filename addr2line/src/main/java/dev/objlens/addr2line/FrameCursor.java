@@ -8,6 +8,8 @@ import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.addr2line.table.Function;
 import dev.objlens.addr2line.table.TableDirectory;
+import dev.objlens.addr2line.variables.Global;
+import dev.objlens.addr2line.variables.Local;
 import dev.objlens.common.object.Section;
 import java.util.ArrayList;
 import java.util.List;
@@ -186,6 +188,18 @@ public final class FrameCursor {
         }
         int offset = isInlined() ? table.scopeOffset(scope) : table.startsFunction() ? 0 : -1;
         return offset < 0 ? OptionalLong.empty() : OptionalLong.of(table.start() + offset + toStated);
+    }
+
+    /** Returns the variable at the address of the last move. The first call reads all the debug data. */
+    public @Nullable Global global() {
+        return section == null || section.kind() != Section.Kind.DATA
+                ? null
+                : program.variables().globalAt(address, section.address());
+    }
+
+    /** Returns the variables of the innermost function at the address of the last move, and of the calls inlined there. */
+    public List<Local> locals() {
+        return table == null ? List.of() : program.variables().localsAt(address);
     }
 
     private boolean moveInto(Section within, long offset) {

@@ -1,5 +1,6 @@
 package dev.objlens.dist;
 
+import dev.objlens.addr2line.command.SymbolizerCommand;
 import dev.objlens.addr2line.command.Addr2lineCommand;
 import dev.objlens.addr2line.command.IndexCommand;
 import dev.objlens.codeview.cli.TypesCommand;
@@ -24,6 +25,7 @@ final class Commands implements Command {
                     "addr2line",
                     "Turn addresses into functions and lines, as GNU addr2line does",
                     Addr2lineCommand::new),
+            new Entry("symbolizer", "Answer requests about many binaries, as llvm-symbolizer does", SymbolizerCommand::new),
             new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
             new Entry("index", "Store a binary's decoded debug data, so that lookups start at once", IndexCommand::new),
             new Entry("readobj", "Print headers and tables as llvm-readobj does", () -> new ReadobjCommand()),

@@ -166,12 +166,17 @@ public final class Addr2lineCommand implements Command {
 
     /** Opens {@code FILE} or, where no file has that whole name, {@code FILE:ARCH}. */
     static Symbolizer open(String name, SymbolizerOptions options) {
+        Path file = fileOf(name);
+        boolean namesSlice = !file.equals(Path.of(name));
+        return Symbolizer.open(
+                file, namesSlice ? options.withArchitecture(name.substring(name.lastIndexOf(':') + 1)) : options);
+    }
+
+    static Path fileOf(String name) {
         int colon = name.lastIndexOf(':');
-        if (colon > 0 && !Files.exists(Path.of(name)) && Files.exists(Path.of(name.substring(0, colon)))) {
-            return Symbolizer.open(
-                    Path.of(name.substring(0, colon)), options.withArchitecture(name.substring(colon + 1)));
-        }
-        return Symbolizer.open(Path.of(name), options);
+        boolean namesSlice =
+                colon > 0 && !Files.exists(Path.of(name)) && Files.exists(Path.of(name.substring(0, colon)));
+        return Path.of(namesSlice ? name.substring(0, colon) : name);
     }
 
     private static Section section(Symbolizer symbolizer, String file, String name) {

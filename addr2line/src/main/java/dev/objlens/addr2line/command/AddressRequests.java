@@ -57,6 +57,11 @@ final class AddressRequests {
         this.console = console;
     }
 
+    /** Returns the value of a hexadecimal digit, or -1. */
+    static int hexValue(byte digit) {
+        return HEX_VALUES[digit & 0xff];
+    }
+
     void clear() {
         count = 0;
     }
@@ -84,6 +89,10 @@ final class AddressRequests {
     /** Returns the address as {@code -a} prints it. */
     long shown(int request) {
         return shown[request];
+    }
+
+    long address(int request) {
+        return addresses[request];
     }
 
     boolean moveTo(int request, FrameCursor cursor) {

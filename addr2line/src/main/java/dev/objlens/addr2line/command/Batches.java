@@ -4,6 +4,7 @@ import dev.objlens.addr2line.Symbolizer;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.cli.Output;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** Writes the answers to a batch of requests in their order, formatting a large batch on all cores. */
@@ -19,6 +20,11 @@ final class Batches {
         void format(int request, ByteSink out);
     }
 
+    /** Passes each index below {@code count}, counted from {@code first}, to an action, in any order on any thread. */
+    interface Schedule {
+        void visit(int first, int count, Supplier<IntConsumer> newAction);
+    }
+
     private final Output out;
     private final Supplier<Formatter> newFormatter;
     private final Formatter own;
@@ -31,6 +37,13 @@ final class Batches {
 
     /** Answers requests for the addresses of one file. Each is formatted while its tables and names are in the cache. */
     void answer(Symbolizer symbolizer, long[] addresses, int requests) {
+        answer(
+                requests,
+                (first, count, newAction) ->
+                        symbolizer.forEach(Arrays.copyOfRange(addresses, first, first + count), count, newAction));
+    }
+
+    void answer(int requests, Schedule schedule) {
         if (requests <= FEW) {
             answer(requests);
             return;
@@ -38,10 +51,7 @@ final class Batches {
         for (int first = 0; first < requests; first += HELD_ANSWERS) {
             int count = Math.min(HELD_ANSWERS, requests - first);
             HeldAnswers answers = new HeldAnswers(first, count);
-            symbolizer.forEach(
-                    Arrays.copyOfRange(addresses, first, first + count),
-                    count,
-                    () -> answers.collector(newFormatter.get()));
+            schedule.visit(first, count, () -> answers.collector(newFormatter.get()));
             answers.writeTo(out);
         }
     }

@@ -3,6 +3,7 @@ package dev.objlens.addr2line.command;
 import dev.objlens.addr2line.FrameCursor;
 import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.addr2line.variables.Global;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.demangle.Demangler;
 import org.jspecify.annotations.Nullable;
@@ -22,21 +23,21 @@ record GnuStyle(
                 out.ascii("0x").hex(requests.shown(request), addressDigits).ascii(pretty ? ": " : "\n");
             }
             if (requests.moveTo(request, cursor)) {
-                frames(cursor, demangler, out);
+                frames(cursor, requests.address(request), demangler, out);
             } else {
                 out.ascii(!functions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
             }
         };
     }
 
-    private void frames(FrameCursor cursor, @Nullable Demangler demangler, ByteSink out) {
+    private void frames(FrameCursor cursor, long address, @Nullable Demangler demangler, ByteSink out) {
         // GNU repeats the address's own discriminator on every frame.
         int discriminator = cursor.discriminator();
         while (true) {
             if (functions) {
                 function(cursor.function(), demangler, out);
             }
-            place(cursor, discriminator, out);
+            place(cursor, address, discriminator, out);
             if (!inlines || !cursor.moveToCaller()) {
                 return;
             }
@@ -59,8 +60,9 @@ record GnuStyle(
         }
     }
 
-    private void place(FrameCursor cursor, int discriminator, ByteSink out) {
-        SourceFile file = cursor.file();
+    private void place(FrameCursor cursor, long address, int discriminator, ByteSink out) {
+        Global global = cursor.line() == 0 ? declared(cursor, address) : null;
+        SourceFile file = global != null ? global.file() : cursor.file();
         if (file == null) {
             out.ascii("??");
         } else if (baseNames) {
@@ -69,7 +71,7 @@ record GnuStyle(
             file.appendTo(out);
         }
         out.put(':');
-        int line = cursor.line();
+        int line = global != null ? global.line() : cursor.line();
         if (line == 0) {
             out.put('?');
         } else {
@@ -81,5 +83,11 @@ record GnuStyle(
             }
         }
         out.put('\n');
+    }
+
+    /** Returns the variable that starts at an address. Only a symbol there makes it worth reading all the units. */
+    private static @Nullable Global declared(FrameCursor cursor, long address) {
+        Global global = cursor.startAddress().orElse(~address) == address ? cursor.global() : null;
+        return global != null && global.offset() == 0 && global.file() != null ? global : null;
     }
 }

@@ -39,9 +39,11 @@ final class Abbreviations {
 
     boolean hasSiblings;
 
+    private final boolean forVariables;
     private int size = 1;
 
-    Abbreviations(ByteReader in, Encoding encoding) {
+    Abbreviations(ByteReader in, Encoding encoding, boolean forVariables) {
+        this.forVariables = forVariables;
         byte[] formSizes = Form.sizes(encoding);
         for (long number; in.hasRemaining() && (number = in.uleb()) != 0; ) {
             if (number < 0 || number >= NUMBER_LIMIT) {
@@ -88,7 +90,7 @@ final class Abbreviations {
             if (attribute == 0 && storedForm == 0) {
                 break;
             }
-            int slot = Slot.of(attribute);
+            int slot = forVariables ? VariableSlot.of(attribute) : Slot.of(attribute);
             int form = Form.standard(storedForm, offsetSize);
             int formSize = formSizes[form];
             int constant = form == Form.DW_FORM_implicit_const ? (int) in.sleb() : 0;

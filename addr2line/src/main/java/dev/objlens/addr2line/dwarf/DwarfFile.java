@@ -103,11 +103,12 @@ final class DwarfFile {
         return in.position() + in.remaining();
     }
 
-    Abbreviations abbreviations(long offset, Encoding encoding) {
+    Abbreviations abbreviations(long offset, Encoding encoding, boolean forVariables) {
         long key = offset << 12 | encoding.addressSize() << 8 | encoding.offsetSize() << 4 | encoding.version();
+        key = forVariables ? ~key : key;
         Abbreviations table = abbreviations.get(key);
         if (table == null) {
-            table = new Abbreviations(section(DwarfSection.ABBREV).reader(offset), encoding);
+            table = new Abbreviations(section(DwarfSection.ABBREV).reader(offset), encoding, forVariables);
             abbreviations.put(key, table);
         }
         return table;

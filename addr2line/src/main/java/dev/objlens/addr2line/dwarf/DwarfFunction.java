@@ -62,6 +62,15 @@ final class DwarfFunction implements Function {
         };
     }
 
+    Unit unit() {
+        return unit;
+    }
+
+    /** Returns the offset of the entry, which is in {@link #unit} for a function that is not inlined. */
+    long entry() {
+        return reference >>> 1;
+    }
+
     @Override
     public @Nullable Name name() {
         if (linkageName != null) {

@@ -86,6 +86,7 @@ final class DwarfPackage {
         return switch (kind) {
             case 1 -> DwarfSection.INFO; // DW_SECT_INFO
             case 3 -> DwarfSection.ABBREV; // DW_SECT_ABBREV
+            case 5 -> gnu ? DwarfSection.LOC : DwarfSection.LOCLISTS; // DW_SECT_LOC, DW_SECT_LOCLISTS
             case 6 -> DwarfSection.STR_OFFSETS; // DW_SECT_STR_OFFSETS
             case 8 -> gnu ? null : DwarfSection.RNGLISTS; // DW_SECT_RNGLISTS
             default -> null;

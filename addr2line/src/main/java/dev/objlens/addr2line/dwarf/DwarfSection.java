@@ -10,6 +10,8 @@ enum DwarfSection {
     LINE_STR(".debug_line_str"),
     STR_OFFSETS(".debug_str_offsets"),
     ADDR(".debug_addr"),
+    LOC(".debug_loc"),
+    LOCLISTS(".debug_loclists"),
     RANGES(".debug_ranges"),
     RNGLISTS(".debug_rnglists");
 

@@ -5,6 +5,7 @@ import dev.objlens.addr2line.dwarf.UnitMap.Share;
 import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.addr2line.table.DebugSource;
 import dev.objlens.addr2line.table.Ranges;
+import dev.objlens.addr2line.table.Variables;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.object.ObjectFile;
@@ -23,6 +24,7 @@ public final class DwarfSource implements DebugSource {
     private final DwarfFile file;
     private final SplitUnits splitUnits;
     private volatile @Nullable UnitMap listed;
+    private final Variables variables;
     private volatile @Nullable UnitMap unlisted;
 
     /** Kept between single lookups, which often stay in one unit. */
@@ -31,6 +33,7 @@ public final class DwarfSource implements DebugSource {
     public DwarfSource(ObjectFile object, DwarfContext context) {
         file = DwarfFile.of(object, "", context);
         splitUnits = new SplitUnits(context);
+        variables = new DwarfVariables(file, splitUnits, this);
     }
 
     public static boolean isIn(ObjectFile object) {
@@ -100,6 +103,11 @@ public final class DwarfSource implements DebugSource {
             }
             visitor.visit((int) runs.start(i), (int) runs.end(i));
         }
+    }
+
+    @Override
+    public Variables variables() {
+        return variables;
     }
 
     @Override

@@ -26,7 +26,9 @@ final class Slot {
     static final int GNU_RANGES_BASE = 21;
     static final int DWO_NAME = 22;
     static final int DWO_ID = 23;
-    static final int COUNT = 24;
+
+    /** The rest are those of {@link VariableSlot}. */
+    static final int COUNT = 32;
 
     /** The slots, as bits, that give an entry addresses. */
     static final int CODE = 1 << HIGH_PC | 1 << RANGES;

@@ -20,6 +20,7 @@ final class Unit {
     private final long rootOffset;
     private final long end;
     private final Encoding encoding;
+    private final long abbreviationsOffset;
     private final Abbreviations abbreviations;
     private final long dwoId;
     private final int language;
@@ -44,12 +45,12 @@ final class Unit {
         int version = Encoding.readVersion(in);
         int type = version >= 5 ? in.u8() : 0;
         int addressSize = version >= 5 ? Encoding.readAddressSize(in) : 0;
-        long abbreviationsOffset = in.unsigned(offsetSize);
+        abbreviationsOffset = in.unsigned(offsetSize);
         encoding = new Encoding(version, version >= 5 ? addressSize : Encoding.readAddressSize(in), offsetSize);
         long idInHeader = type == DW_UT_skeleton || type == DW_UT_split_compile ? in.u64() : 0;
         in.skip(type == DW_UT_type || type == DW_UT_split_type ? 8 + offsetSize : 0);
         rootOffset = in.position();
-        abbreviations = file.abbreviations(abbreviationsOffset, encoding);
+        abbreviations = file.abbreviations(abbreviationsOffset, encoding, false);
 
         EntryReader root = root();
         dwoId = root.has(Slot.DWO_ID) ? root.value(Slot.DWO_ID) : idInHeader;
@@ -123,6 +124,11 @@ final class Unit {
     /** Returns a new reader that stands before the root entry. */
     EntryReader entries() {
         return new EntryReader(this, abbreviations, rootOffset);
+    }
+
+    /** Like {@link #entries}, but the reader also fills the slots of {@link VariableSlot}. */
+    EntryReader variableEntries() {
+        return new EntryReader(this, file.abbreviations(abbreviationsOffset, encoding, true), rootOffset);
     }
 
     /** Returns a new reader that has read the root entry. */

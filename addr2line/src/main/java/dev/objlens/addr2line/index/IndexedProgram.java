@@ -9,6 +9,7 @@ import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.addr2line.symbols.SymbolTableBuilder;
 import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.Variables;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.debugfile.DebugSearch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -81,6 +82,11 @@ final class IndexedProgram implements Program, DebugSource {
     public SymbolTable symbols() {
         SymbolTable result = symbols;
         return result != null ? result : readSymbols();
+    }
+
+    @Override
+    public Variables variables() {
+        return local == null ? Variables.NONE : local.variables();
     }
 
     @Override

@@ -5,7 +5,9 @@ import dev.objlens.addr2line.symbols.Stubs;
 import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.addr2line.symbols.SymbolTableBuilder;
 import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.Variables;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.coff.CoffFile;
 import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.debugfile.DebugSearch.Found;
 import dev.objlens.common.elf.ElfFile;
@@ -50,6 +52,9 @@ public final class BinaryProgram implements Program {
 
     /** A Mach-O image starts with its code, after the unmapped page zero. */
     private static long imageBase(ObjectFile file) {
+        if (file instanceof CoffFile coff) {
+            return coff.header().imageBase();
+        }
         for (Segment segment : file.segments()) {
             if (file instanceof ElfFile) {
                 return segment.address() - segment.fileOffset();
@@ -92,6 +97,11 @@ public final class BinaryProgram implements Program {
     public SymbolTable symbols() {
         SymbolTable result = symbols;
         return result != null ? result : readSymbols();
+    }
+
+    @Override
+    public Variables variables() {
+        return source.variables();
     }
 
     @Override

@@ -6,6 +6,9 @@ import dev.objlens.addr2line.table.DebugSource;
 import dev.objlens.addr2line.table.RangeMap;
 import dev.objlens.addr2line.table.Ranges;
 import dev.objlens.addr2line.table.TableSlice;
+import dev.objlens.addr2line.table.Variables;
+import dev.objlens.addr2line.variables.Global;
+import dev.objlens.addr2line.variables.Local;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.macho.DebugMap;
@@ -17,23 +20,30 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The DWARF that a Mach-O link has left in its objects, moved to where the debug map says their functions went. */
-final class DebugMapSource implements DebugSource {
+final class DebugMapSource implements DebugSource, Variables {
     private static final CodeTable[] NO_TABLES = {};
 
     private final MappedObjects finder;
     private final DebugSearch search;
     private final PrefixMap prefixes;
     private final DamageLog damage;
-    private final List<LinkedObject> objects = new ArrayList<>();
     private final List<LinkedFunction> functions = new ArrayList<>();
+    private final NavigableMap<Long, LinkedVariable> variables = new TreeMap<>();
     private final RangeMap byAddress;
 
     /** An object's debug data, and where its symbols lie in it. */
     private record Contents(Program program, Map<String, Long> addresses) {}
+
+    /** The debug data of a symbol's object, and how far the linker has moved the symbol. */
+    private record Origin(Program program, long shift) {}
+
+    private record LinkedVariable(LinkedObject object, DebugMap.Symbol symbol) {}
 
     private DebugMapSource(
             MappedObjects finder, DebugMap map, DebugSearch search, PrefixMap prefixes, DamageLog damage) {
@@ -44,7 +54,9 @@ final class DebugMapSource implements DebugSource {
         Ranges ranges = new Ranges();
         for (DebugMap.Entry entry : map.objects()) {
             LinkedObject object = new LinkedObject(entry);
-            objects.add(object);
+            for (DebugMap.Symbol symbol : entry.variables()) {
+                variables.putIfAbsent(symbol.address(), new LinkedVariable(object, symbol));
+            }
             for (DebugMap.Symbol symbol : entry.functions()) {
                 ranges.add(symbol.address(), symbol.address() + symbol.size(), functions.size());
                 functions.add(new LinkedFunction(object, symbol));
@@ -84,6 +96,33 @@ final class DebugMapSource implements DebugSource {
         });
     }
 
+    @Override
+    public Variables variables() {
+        return this;
+    }
+
+    @Override
+    public List<Local> localsAt(long address) {
+        int index = byAddress.valueAt(address);
+        LinkedFunction function = index == RangeMap.NONE ? null : functions.get(index);
+        Origin origin = function == null ? null : function.object.originOf(function.symbol);
+        return origin == null ? List.of() : origin.program().variables().localsAt(address - origin.shift());
+    }
+
+    @Override
+    public @Nullable Global globalAt(long address, long sectionStart) {
+        Map.Entry<Long, LinkedVariable> nearest = variables.floorEntry(address);
+        if (nearest == null || nearest.getKey() < sectionStart) {
+            return null;
+        }
+        Origin origin = nearest.getValue().object().originOf(nearest.getValue().symbol());
+        Global global = origin == null
+                ? null
+                : origin.program().variables().globalAt(address - origin.shift(), nearest.getKey() - origin.shift());
+        // What follows a variable in its object need not follow it here.
+        return global != null && global.offset() == address - nearest.getKey() ? global : null;
+    }
+
     /** Groups the ranges, so that one thread decodes an object while it is at hand. */
     private List<List<Integer>> byObject() {
         Map<LinkedObject, List<Integer>> groups = new LinkedHashMap<>();
@@ -115,7 +154,14 @@ final class DebugMapSource implements DebugSource {
             this.entry = entry;
         }
 
-        synchronized @Nullable Contents contents() {
+        @Nullable
+        Origin originOf(DebugMap.Symbol symbol) {
+            Contents found = contents();
+            Long address = found == null ? null : found.addresses().get(symbol.name());
+            return found == null || address == null ? null : new Origin(found.program(), symbol.address() - address);
+        }
+
+        private synchronized @Nullable Contents contents() {
             if (!opened) {
                 opened = true;
                 try {
@@ -145,15 +191,14 @@ final class DebugMapSource implements DebugSource {
 
         /** Returns the tables of a part of this function. In assembly, one table of the object spans many functions. */
         CodeTable[] move(long start, long end) {
-            Contents contents = object.contents();
-            Long origin = contents == null ? null : contents.addresses().get(symbol.name());
-            if (contents == null || origin == null) {
+            Origin origin = object.originOf(symbol);
+            if (origin == null) {
                 return NO_TABLES;
             }
-            long shift = symbol.address() - origin;
+            long shift = origin.shift();
             List<CodeTable> moved = new ArrayList<>(1);
             for (long at = start; UnsignedKeys.below(at, end); ) {
-                CodeTable table = contents.program().source().tableAt(at - shift);
+                CodeTable table = origin.program().source().tableAt(at - shift);
                 if (table == null) {
                     break;
                 }

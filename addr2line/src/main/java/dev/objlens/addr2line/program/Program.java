@@ -2,6 +2,7 @@ package dev.objlens.addr2line.program;
 
 import dev.objlens.addr2line.symbols.SymbolTable;
 import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.Variables;
 
 /** Everything that a lookup reads. Threads share it. */
 public interface Program {
@@ -11,6 +12,9 @@ public interface Program {
 
     /** Returns the symbols, which are read at the first call. */
     SymbolTable symbols();
+
+    /** Returns the variables, which only the debug data itself holds. */
+    Variables variables();
 
     boolean hasDebugData();
 

@@ -67,7 +67,7 @@ final class SplitSearch {
         if (places == null) {
             Set<Path> files =
                     new LinkedHashSet<>(List.of(binary.toAbsolutePath(), real(binary), debugFile.toAbsolutePath()));
-            Set<Path> packagePaths = new LinkedHashSet<>();
+            Set<Path> packagePaths = new LinkedHashSet<>(search.packages());
             Set<Path> folders = new LinkedHashSet<>();
             for (Path file : files) {
                 String name = String.valueOf(file.getFileName());

@@ -40,4 +40,8 @@ public interface DebugSource {
 
     /** Passes every table to an action, in no order and from several threads at once. */
     void forEachTable(Consumer<CodeTable> action);
+
+    default Variables variables() {
+        return Variables.NONE;
+    }
 }

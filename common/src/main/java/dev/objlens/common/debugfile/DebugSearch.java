@@ -33,7 +33,7 @@ public final class DebugSearch {
 
     private static final Path SYSTEM_DIRECTORY = Path.of("/usr/lib/debug");
     private static final DebugSearch STANDARD =
-            new DebugSearch(List.of(SYSTEM_DIRECTORY), List.of(), null, new Listener() {});
+            new DebugSearch(List.of(SYSTEM_DIRECTORY), List.of(), List.of(), null, new Listener() {});
     /** In hex digits: a tree needs a folder and a name, and the name must fit a file system. */
     private static final int SHORTEST_ID = 4;
 
@@ -41,13 +41,19 @@ public final class DebugSearch {
 
     private final List<Path> directories;
     private final List<Path> dsymHints;
+    private final List<Path> packages;
     private final @Nullable Debuginfod debuginfod;
     private final Listener listener;
 
     private DebugSearch(
-            List<Path> directories, List<Path> dsymHints, @Nullable Debuginfod debuginfod, Listener listener) {
+            List<Path> directories,
+            List<Path> dsymHints,
+            List<Path> packages,
+            @Nullable Debuginfod debuginfod,
+            Listener listener) {
         this.directories = List.copyOf(directories);
         this.dsymHints = List.copyOf(dsymHints);
+        this.packages = List.copyOf(packages);
         this.debuginfod = debuginfod;
         this.listener = listener;
     }
@@ -59,25 +65,34 @@ public final class DebugSearch {
 
     /** Replaces the directories of debug files. */
     public DebugSearch withDirectories(List<Path> newDirectories) {
-        return new DebugSearch(newDirectories, dsymHints, debuginfod, listener);
+        return new DebugSearch(newDirectories, dsymHints, packages, debuginfod, listener);
     }
 
     /** Replaces the hints, each a dSYM bundle, a folder of bundles or a DWARF file. */
     public DebugSearch withDsymHints(List<Path> newHints) {
-        return new DebugSearch(directories, newHints, debuginfod, listener);
+        return new DebugSearch(directories, newHints, packages, debuginfod, listener);
+    }
+
+    /** Replaces the {@code .dwp} packages in which split units are looked for first. */
+    public DebugSearch withPackages(List<Path> newPackages) {
+        return new DebugSearch(directories, dsymHints, newPackages, debuginfod, listener);
     }
 
     /** Sets the servers to ask for what no local file has; null means none. */
     public DebugSearch withDebuginfod(@Nullable Debuginfod newDebuginfod) {
-        return new DebugSearch(directories, dsymHints, newDebuginfod, listener);
+        return new DebugSearch(directories, dsymHints, packages, newDebuginfod, listener);
     }
 
     public DebugSearch withListener(Listener newListener) {
-        return new DebugSearch(directories, dsymHints, debuginfod, newListener);
+        return new DebugSearch(directories, dsymHints, packages, debuginfod, newListener);
     }
 
     public List<Path> directories() {
         return directories;
+    }
+
+    public List<Path> packages() {
+        return packages;
     }
 
     public Listener listener() {

@@ -1,0 +1,137 @@
+package dev.objlens.addr2line.dwarf;
+
+import dev.objlens.addr2line.table.CodeTable;
+import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.Variables;
+import dev.objlens.addr2line.variables.Global;
+import dev.objlens.addr2line.variables.Local;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.Parallel;
+import dev.objlens.common.util.UnsignedKeys;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The variables in one file's DWARF. Nothing says which unit has a global, so the first request reads them all. */
+final class DwarfVariables implements Variables {
+    private record Placed(long address, Unit unit, long entry) {}
+
+    /** Sorted by address. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared or handed out.
+    private record Globals(long[] addresses, Placed[] variables) {}
+
+    private final DwarfFile file;
+    private final SplitUnits splitUnits;
+    private final DebugSource code;
+    private @Nullable Globals globals;
+
+    DwarfVariables(DwarfFile file, SplitUnits splitUnits, DebugSource code) {
+        this.file = file;
+        this.splitUnits = splitUnits;
+        this.code = code;
+    }
+
+    @Override
+    public List<Local> localsAt(long address) {
+        CodeTable table = code.tableAt(address);
+        try {
+            // The first scope is the function itself.
+            return table != null && table.scopeCount() > 0 && table.function(1) instanceof DwarfFunction function
+                    ? FrameLocals.at(function.unit(), function.entry(), address)
+                    : List.of();
+        } catch (InputException e) {
+            file.context().damaged(e);
+            return List.of();
+        }
+    }
+
+    @Override
+    public @Nullable Global globalAt(long address, long sectionStart) {
+        Globals all = globals();
+        int index = UnsignedKeys.floor(all.addresses(), all.addresses().length, address);
+        // Discarded variables are moved to 0, before any section that could hold them.
+        if (index < 0 || UnsignedKeys.below(all.addresses()[index], sectionStart)) {
+            return null;
+        }
+        Placed placed = all.variables()[index];
+        try {
+            VariableEntry variable = VariableEntry.read(placed.unit(), placed.entry());
+            long offset = address - placed.address();
+            long size = variable.size().orElse(0);
+            if (offset != 0 && !UnsignedKeys.below(offset, size)) {
+                return null;
+            }
+            return new Global(
+                    variable.linkageName() != null ? variable.linkageName() : variable.name(),
+                    offset,
+                    size,
+                    variable.file(),
+                    variable.line());
+        } catch (InputException e) {
+            file.context().damaged(e);
+            return null;
+        }
+    }
+
+    private synchronized Globals globals() {
+        if (globals == null) {
+            List<Long> units = unitOffsets();
+            List<List<Placed>> byUnit = new ArrayList<>();
+            units.forEach(_ -> byUnit.add(new ArrayList<>()));
+            Parallel.forEach(units.size(), Parallel.cores(), () -> unit -> scan(units.get(unit), byUnit.get(unit)));
+            // Of the units that define one variable, the first must come last, where a search ends.
+            List<Placed> found = new ArrayList<>();
+            byUnit.reversed().forEach(found::addAll);
+            found.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
+            long[] addresses = new long[found.size()];
+            for (int i = 0; i < addresses.length; i++) {
+                addresses[i] = found.get(i).address();
+            }
+            globals = new Globals(addresses, found.toArray(new Placed[0]));
+        }
+        return globals;
+    }
+
+    private List<Long> unitOffsets() {
+        List<Long> offsets = new ArrayList<>();
+        try {
+            for (long offset = 0, next; offset < file.info().size(); offset = next) {
+                next = file.unitAfter(offset);
+                // Padding between units reads as units with no content.
+                if (next > offset + 4) {
+                    offsets.add(offset);
+                }
+            }
+        } catch (InputException e) {
+            file.context().damaged(e);
+        }
+        return offsets;
+    }
+
+    private void scan(long unitOffset, List<Placed> found) {
+        try {
+            Unit unit = splitUnits.full(file.unitAt(unitOffset));
+            Locations locations = new Locations(unit);
+            for (EntryReader entry = unit.variableEntries(); entry.hasRemaining(); ) {
+                if (!entry.next()) {
+                    continue;
+                }
+                if (entry.tag() == VariableEntry.DW_TAG_variable && entry.has(VariableSlot.LOCATION)) {
+                    entry.readAttributes();
+                    OptionalLong address = locations.fixedAddress(entry);
+                    if (address.isPresent()) {
+                        found.add(new Placed(address.getAsLong(), unit, entry.offset()));
+                    }
+                } else if (Tag.isClass(entry.tag()) || entry.tag() == Tag.DW_TAG_inlined_subroutine) {
+                    // A static member is defined outside its class, and a static local where its function is.
+                    entry.skipOrEnter();
+                } else {
+                    entry.skipAttributes();
+                }
+            }
+        } catch (InputException e) {
+            file.context().damaged(e);
+        }
+    }
+}
