@@ -9,6 +9,7 @@ module dev.objlens.readobj {
     requires com.dynatrace.hash4j;
 
     exports dev.objlens.readobj.buildid;
+    exports dev.objlens.readobj.relocs;
     exports dev.objlens.readobj.dump to
             dev.objlens.dist;
 }

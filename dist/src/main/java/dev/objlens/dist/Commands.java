@@ -1,8 +1,8 @@
 package dev.objlens.dist;
 
-import dev.objlens.addr2line.command.SymbolizerCommand;
 import dev.objlens.addr2line.command.Addr2lineCommand;
 import dev.objlens.addr2line.command.IndexCommand;
+import dev.objlens.addr2line.command.SymbolizerCommand;
 import dev.objlens.codeview.cli.TypesCommand;
 import dev.objlens.common.cli.Command;
 import dev.objlens.common.cli.Console;
@@ -11,6 +11,7 @@ import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.demangle.cli.DemangleCommand;
 import dev.objlens.readobj.buildid.BuildIdCommand;
 import dev.objlens.readobj.dump.ReadobjCommand;
+import dev.objlens.readobj.relocs.RelocsCommand;
 import dev.objlens.stackmap.cli.StackMapCommand;
 import java.util.List;
 import java.util.function.Supplier;
@@ -25,12 +26,16 @@ final class Commands implements Command {
                     "addr2line",
                     "Turn addresses into functions and lines, as GNU addr2line does",
                     Addr2lineCommand::new),
-            new Entry("symbolizer", "Answer requests about many binaries, as llvm-symbolizer does", SymbolizerCommand::new),
+            new Entry(
+                    "symbolizer",
+                    "Answer requests about many binaries, as llvm-symbolizer does",
+                    SymbolizerCommand::new),
             new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
             new Entry("index", "Store a binary's decoded debug data, so that lookups start at once", IndexCommand::new),
             new Entry("readobj", "Print headers and tables as llvm-readobj does", () -> new ReadobjCommand()),
             new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new),
-            new Entry("build-id", "Show, verify and match build ids; find debug files", BuildIdCommand::new),
+            new Entry("build-id", "Show, verify and match build ids; find debug files", () -> new BuildIdCommand()),
+            new Entry("relocs", "Group relocation overflows, and tell the headroom left", () -> new RelocsCommand()),
             new Entry("types", "Merge, measure and verify CodeView types", TypesCommand::new));
 
     @Override

@@ -1,0 +1,36 @@
+package dev.objlens.readobj.relocs;
+
+import dev.objlens.readobj.relocs.OverflowReport.Range;
+import org.jspecify.annotations.Nullable;
+
+/** One overflow as a linker reported it. What the message does not tell stays null. Names are as {@link TextLines} has them. */
+final class Diagnostic {
+    String type = OverflowReport.UNKNOWN;
+
+    @Nullable
+    String object;
+
+    @Nullable
+    String section;
+
+    @Nullable
+    Long offset;
+
+    @Nullable
+    String function;
+
+    @Nullable
+    Long value;
+
+    @Nullable
+    Range range;
+
+    @Nullable
+    String targetSymbol;
+
+    @Nullable
+    String targetSection;
+
+    @Nullable
+    String targetObject;
+}

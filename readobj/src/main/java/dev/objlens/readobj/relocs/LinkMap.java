@@ -1,0 +1,131 @@
+package dev.objlens.readobj.relocs;
+
+import dev.objlens.common.bytes.InputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a linker's {@code -Map} file tells: the output section of each input section and symbol. */
+public final class LinkMap {
+    /** Where an input section or a symbol lies. */
+    record Place(String file, OutputSection output, long address, long size) {}
+
+    /** All that go by one name. Most names have one, which needs no table. */
+    private static final class Namesakes {
+        private final Place first;
+        private @Nullable Map<String, @Nullable Place> byFile;
+        private boolean inOneOutput = true;
+
+        Namesakes(Place first) {
+            this.first = first;
+        }
+
+        void add(Place place) {
+            if (byFile == null) {
+                byFile = new HashMap<>();
+                byFile.put(first.file, first);
+            }
+            // A file that has the name twice leaves it open which one a message means.
+            byFile.put(place.file, byFile.containsKey(place.file) ? null : place);
+            inOneOutput &= place.output.name().equals(first.output.name());
+        }
+
+        @Nullable
+        Place in(@Nullable String file) {
+            return byFile != null ? byFile.get(file) : first.file.equals(file) ? first : null;
+        }
+    }
+
+    private final List<OutputSection> outputs = new ArrayList<>();
+    private final Map<String, Namesakes> sections = new HashMap<>();
+    private final Map<String, Namesakes> symbols = new HashMap<>();
+
+    LinkMap() {}
+
+    /**
+     * Reads the map of lld, mold, GNU ld or gold, which may be gzipped.
+     *
+     * @throws InputException if it cannot be read or is no such map
+     */
+    public static LinkMap read(Path path) {
+        LinkMap map = new LinkMap();
+        try (InputStream in = TextLines.open(path)) {
+            TextLines.forEach(in, path.toString(), new MapParser(map));
+        } catch (IOException e) {
+            throw new InputException(path, e);
+        }
+        if (map.outputs.isEmpty()) {
+            throw new InputException(path, "is not a link map of lld, mold, GNU ld or gold");
+        }
+        return map;
+    }
+
+    void addOutput(OutputSection section) {
+        outputs.add(section);
+    }
+
+    void addSection(String name, Place place) {
+        add(sections, name, place);
+    }
+
+    void addSymbol(String name, Place place) {
+        add(symbols, name, place);
+    }
+
+    /** A map does not say which sections are loaded; those that are not have the address 0. */
+    List<OutputSection> layout() {
+        List<OutputSection> loaded = new ArrayList<>();
+        for (OutputSection section : outputs) {
+            if (section.address() != 0 && section.size() != 0 && !section.name().equals(".tbss")) {
+                loaded.add(section);
+            }
+        }
+        return loaded;
+    }
+
+    @Nullable
+    Place section(@Nullable String file, String name) {
+        Namesakes found = sections.get(name);
+        return found == null ? null : found.in(file);
+    }
+
+    /** The file matters only for a name that occurs in several output sections. */
+    @Nullable
+    OutputSection outputOfSection(@Nullable String file, String name) {
+        return outputOf(sections.get(name), file);
+    }
+
+    @Nullable
+    OutputSection outputOfSymbol(@Nullable String file, String name) {
+        return outputOf(symbols.get(name), file);
+    }
+
+    /** Visits each input section. */
+    void forEachSection(Consumer<Place> action) {
+        for (Namesakes named : sections.values()) {
+            for (Place place : named.byFile == null ? List.of(named.first) : named.byFile.values()) {
+                if (place != null) {
+                    action.accept(place);
+                }
+            }
+        }
+    }
+
+    private static @Nullable OutputSection outputOf(@Nullable Namesakes found, @Nullable String file) {
+        Place place = found == null ? null : found.inOneOutput ? found.first : found.in(file);
+        return place == null ? null : place.output;
+    }
+
+    private static void add(Map<String, Namesakes> table, String name, Place place) {
+        Namesakes earlier = table.putIfAbsent(name, new Namesakes(place));
+        if (earlier != null) {
+            earlier.add(place);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.objlens.readobj.relocs;
+
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.elf.Elf;
+import dev.objlens.common.elf.ElfFile;
+import dev.objlens.common.elf.ElfRelocations;
+import dev.objlens.common.elf.ElfSection;
+import dev.objlens.common.util.Parallel;
+import dev.objlens.readobj.relocs.OverflowReport.Group;
+import dev.objlens.readobj.relocs.OverflowReport.Headroom;
+import dev.objlens.readobj.relocs.OverflowReport.Relocations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Overflows and headroom of a linked ELF file, from the relocations that {@code --emit-relocs} keeps in it. */
+final class LinkedFile {
+    private static final int ENTRIES_PER_TASK = 1 << 18;
+
+    /** What a file shows. */
+    record Findings(List<Group> overflows, List<Headroom> headroom, Relocations counts) {}
+
+    private record Task(ElfSection table, ElfSection source, Bytes contents, long first) {}
+
+    private LinkedFile() {}
+
+    static Findings examine(ElfFile file, @Nullable LinkMap map, int sampleLimit) {
+        String name = file.bytes().name();
+        if (file.header().type() != Elf.ET_EXEC && file.header().type() != Elf.ET_DYN) {
+            throw new InputException(name, "is not a linked program or library");
+        }
+        if (Rules.byType(file.header().machine()).length == 0) {
+            throw new InputException(name, "is not for x86-64, AArch64 or RISC-V; give the linker's log instead");
+        }
+        List<Task> tasks = tasks(file);
+        if (tasks.isEmpty()) {
+            return new Findings(List.of(), LayoutEstimate.of(file), Relocations.NONE);
+        }
+        Targets targets = new Targets(file, file.section(tasks.getFirst().table.link()));
+        Findings[] parts = new Findings[tasks.size()];
+        Parallel.forEach(tasks.size(), Parallel.cores(), () -> index -> {
+            Task task = tasks.get(index);
+            RelocationScan scan = new RelocationScan(file, targets, task.source, task.contents, sampleLimit);
+            ElfRelocations entries = file.relocations(task.table);
+            entries.moveBefore(task.first);
+            scan.scan(entries, ENTRIES_PER_TASK);
+            parts[index] = new Findings(scan.overflows(), scan.headroom(), scan.counts());
+        });
+        Tally tally = new Tally(sampleLimit);
+        List<Headroom> headroom = new ArrayList<>();
+        var counts = new Relocations(0, 0, 0, 0, lacksUnwindRelocations(file, tasks));
+        for (Findings part : parts) {
+            part.overflows.forEach(tally::add);
+            headroom.addAll(part.headroom);
+            counts = counts.plus(part.counts);
+        }
+        SampleOwners owners = new SampleOwners(file, targets, map, tally.groups());
+        return new Findings(tally.groups(UnaryOperator.identity(), owners::complete), headroom, counts);
+    }
+
+    /** Returns the sections that take up addresses. */
+    static List<ElfSection> loadedSections(ElfFile file) {
+        List<ElfSection> loaded = new ArrayList<>();
+        for (ElfSection section : file.sectionHeaders()) {
+            if (section.has(Elf.SHF_ALLOC) && !section.has(Elf.SHF_TLS) && section.size() != 0) {
+                loaded.add(section);
+            }
+        }
+        return loaded;
+    }
+
+    private static List<Task> tasks(ElfFile file) {
+        List<Task> tasks = new ArrayList<>();
+        for (ElfSection table : file.sectionHeaders()) {
+            if (table.type() != Elf.SHT_RELA || table.has(Elf.SHF_ALLOC) || table.info() == 0 || table.size() == 0) {
+                continue;
+            }
+            ElfSection source = file.section(table.info());
+            if (source.type() == Elf.SHT_NOBITS && source.has(Elf.SHF_EXECINSTR)) {
+                throw new InputException(
+                        file.bytes().name(), "is a debug file without code; give the linked file itself");
+            }
+            if (file.section(table.link()).type() != Elf.SHT_SYMTAB) {
+                throw file.bytes().error(table.offset(), table.name() + " has no symbol table");
+            }
+            Bytes contents = file.decompressedContents(source);
+            long count = file.relocations(table).count();
+            for (long first = 0; first < count; first += ENTRIES_PER_TASK) {
+                tasks.add(new Task(table, source, contents, first));
+            }
+        }
+        return tasks;
+    }
+
+    private static boolean lacksUnwindRelocations(ElfFile file, List<Task> tasks) {
+        for (Task task : tasks) {
+            if (task.source.name().equals(".eh_frame")) {
+                return false;
+            }
+        }
+        return file.section(".eh_frame") != null;
+    }
+}

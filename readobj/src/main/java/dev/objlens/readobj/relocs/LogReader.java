@@ -1,0 +1,161 @@
+package dev.objlens.readobj.relocs;
+
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.demangle.Demangler;
+import dev.objlens.readobj.relocs.OverflowReport.Group;
+import dev.objlens.readobj.relocs.OverflowReport.Range;
+import dev.objlens.readobj.relocs.OverflowReport.Sample;
+import dev.objlens.readobj.relocs.OverflowReport.Unparsed;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through the lines of build logs, and counts the overflows in them. */
+final class LogReader implements Consumer<String> {
+    private static final String DEFINED_IN = ">>> defined in ";
+    private static final int UNPARSED_SAMPLES = 5;
+    private static final int UNPARSED_LENGTH = 400;
+    private static final List<String> OVERFLOW_WORDS = List.of(
+            "relocation truncated",
+            "relocation overflow",
+            "relocation out of range",
+            "PC offset is too large",
+            "offset overflow in ",
+            "failed to convert GOTPCREL");
+
+    private final MessageParser parser = new MessageParser();
+    private final SectionNames names;
+    private final Tally tally;
+    private final Set<String> limitFlags = new TreeSet<>();
+    private final TreeSet<String> unparsed = new TreeSet<>();
+    private long unparsedCount;
+    /** The last message, to which the lines that follow may add. */
+    private @Nullable Diagnostic pending;
+
+    LogReader(@Nullable LinkMap map, int sampleLimit) {
+        this.names = new SectionNames(map);
+        this.tally = new Tally(sampleLimit);
+    }
+
+    void read(InputStream in, String name) {
+        try {
+            if (TextLines.forEach(in, name, this)
+                    && pending == null
+                    && tally.groups().isEmpty()) {
+                throw new InputException(name, "is neither a log nor an ELF file");
+            }
+        } finally {
+            countPending();
+        }
+    }
+
+    @Override
+    public void accept(String line) {
+        int defined = line.indexOf(DEFINED_IN, 0, Math.min(line.length(), UNPARSED_LENGTH / 2));
+        if (defined >= 0) {
+            if (pending != null && pending.targetObject == null) {
+                int hint = line.indexOf("; ", defined);
+                pending.targetObject = line.substring(defined + DEFINED_IN.length(), hint < 0 ? line.length() : hint)
+                        .strip();
+            }
+            return;
+        }
+        Diagnostic message = parser.parse(line);
+        if (message != null) {
+            countPending();
+            pending = message;
+        } else {
+            examineOther(line);
+        }
+    }
+
+    List<Group> groups() {
+        return tally.groups(TextLines::decode, LogReader::readable);
+    }
+
+    List<String> limitFlags() {
+        return List.copyOf(limitFlags);
+    }
+
+    boolean usedInputSections() {
+        return names.usedInputSections();
+    }
+
+    Unparsed unparsed() {
+        List<String> samples = new ArrayList<>();
+        for (String line : unparsed) {
+            samples.add(TextLines.decode(line));
+        }
+        return new Unparsed(unparsedCount, List.copyOf(samples));
+    }
+
+    private void examineOther(String line) {
+        if (line.contains("error: ")) {
+            countPending();
+        }
+        // The compiler has an error limit too, with another flag.
+        if (line.contains("-error-limit=0 to see all errors")) {
+            limitFlags.add("--error-limit=0");
+        } else if (line.contains("additional relocation overflows omitted")) {
+            limitFlags.add("--verbose");
+        } else if (speaksOfOverflow(line)) {
+            unparsedCount++;
+            unparsed.add(
+                    line.substring(0, Math.min(line.length(), UNPARSED_LENGTH)).strip());
+            if (unparsed.size() > UNPARSED_SAMPLES) {
+                unparsed.pollLast();
+            }
+        }
+    }
+
+    private static boolean speaksOfOverflow(String line) {
+        for (String words : OVERFLOW_WORDS) {
+            if (line.contains(words)) {
+                return true;
+            }
+        }
+        return line.contains("out of range") && (line.contains("relocation ") || line.contains(" is not in ["));
+    }
+
+    private void countPending() {
+        Diagnostic message = pending;
+        pending = null;
+        if (message == null) {
+            return;
+        }
+        Range range = message.range;
+        if (range == null) {
+            Rule rule = Rules.named(message.type);
+            range = rule == null ? null : rule.range();
+        }
+        String target = message.targetSymbol != null ? message.targetSymbol : message.targetSection;
+        var sample =
+                new Sample(message.object, message.section, message.offset, message.function, target, message.value);
+        tally.add(message.type, names.source(message), names.target(message), range, sample);
+    }
+
+    private static Sample readable(Sample raw) {
+        String section = decode(raw.section());
+        String symbol = decode(raw.symbol());
+        String target = decode(raw.target());
+        // With -ffunction-sections or -fdata-sections, a section is named after the one thing in it.
+        if (symbol == null && section != null && section.contains("._Z")) {
+            symbol = section.substring(section.indexOf("._Z") + 1);
+        }
+        return new Sample(
+                decode(raw.object()),
+                section,
+                raw.offset(),
+                symbol == null ? null : Demangler.demangle(symbol),
+                target == null ? null : Demangler.demangle(target),
+                raw.value());
+    }
+
+    private static @Nullable String decode(@Nullable String raw) {
+        return raw == null ? null : TextLines.decode(raw);
+    }
+}

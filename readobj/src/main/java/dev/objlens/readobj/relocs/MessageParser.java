@@ -1,0 +1,254 @@
+package dev.objlens.readobj.relocs;
+
+import dev.objlens.readobj.relocs.OverflowReport.Range;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The overflow messages of lld, mold, GNU ld and gold. Each is found by its fixed words and read outwards from there,
+ * since a build system may put anything before it and C++ names hold every kind of bracket.
+ */
+final class MessageParser {
+    private static final String RELOCATION = "): relocation ";
+    private static final String OUT_OF_RANGE = " out of range: ";
+    private static final String NOT_IN = " is not in [";
+    private static final String AGAINST = " against ";
+    private static final String TRUNCATED = "truncated to fit: ";
+    private static final String GOLD = ": relocation overflow";
+    private static final String IN_FUNCTION = "n function `";
+    private static final String FUNCTION = "function ";
+    private static final String DEFINED_IN = "' defined in ";
+    private static final int PAGE_BITS = 12;
+
+    /** GNU ld names the object and the function on a line of their own, for the messages that follow. */
+    private @Nullable String currentObject;
+
+    private @Nullable String currentFunction;
+
+    /** Returns null for any other line, and for a message that is damaged. */
+    @Nullable
+    Diagnostic parse(String line) {
+        try {
+            int at = line.indexOf(RELOCATION);
+            if (at >= 0 && line.startsWith("R_", at + RELOCATION.length())) {
+                return lldOrMold(line, at);
+            }
+            if (at >= 0 && line.startsWith(TRUNCATED, at + RELOCATION.length())) {
+                return gnuLd(line, at);
+            }
+            at = line.indexOf(GOLD);
+            if (at >= 0) {
+                return gold(line, at);
+            }
+            at = line.indexOf(IN_FUNCTION);
+            if (at >= 3 && line.endsWith("':")) {
+                currentObject = lastWord(line, at - 3);
+                currentFunction = line.substring(at + IN_FUNCTION.length(), line.length() - 2);
+            }
+            return null;
+        } catch (NumberFormatException | IndexOutOfBoundsException e) {
+            // A part is missing, as when two programs write to the log at once.
+            return null;
+        }
+    }
+
+    /** {@code FILE:([function NAME: ]SECTION[+0xOFFSET]): relocation TYPE [against NAME ]out of range: V is not in [A, B]} */
+    private static @Nullable Diagnostic lldOrMold(String line, int placeEnd) {
+        Diagnostic found = new Diagnostic();
+        int typeStart = placeEnd + RELOCATION.length();
+        int typeEnd = line.indexOf(' ', typeStart);
+        found.type = line.substring(typeStart, typeEnd);
+        boolean fromMold = line.startsWith(AGAINST, typeEnd);
+        int numbers = fromMold ? line.indexOf(OUT_OF_RANGE, typeEnd) : typeEnd;
+        if (!line.startsWith(OUT_OF_RANGE, numbers)) {
+            return null;
+        }
+        int end = readNumbers(line, numbers + OUT_OF_RANGE.length(), fromMold, found);
+        int open = line.indexOf(":(");
+        found.object = line.substring(afterSeverity(line, open), open);
+        readPlace(line, open + 2, placeEnd, found);
+        if (fromMold) {
+            String target = line.substring(Math.min(typeEnd + AGAINST.length(), numbers), numbers);
+            setTarget(target, found);
+        } else if (line.startsWith("; references ", end)) {
+            readReference(line, end + "; references ".length(), found);
+        }
+        return found;
+    }
+
+    /** Returns where the range ends. */
+    private static int readNumbers(String line, int start, boolean fromMold, Diagnostic found) {
+        int valueEnd = line.indexOf(' ', start);
+        if (!line.startsWith(NOT_IN, valueEnd)) {
+            throw new NumberFormatException();
+        }
+        int comma = line.indexOf(',', valueEnd);
+        int close = line.indexOf(fromMold ? ')' : ']', comma);
+        long value = decimal(line, start, valueEnd);
+        long low = decimal(line, valueEnd + NOT_IN.length(), comma);
+        long high = decimal(line, comma + 2, close) - (fromMold ? 1 : 0);
+        // lld counts the upper part of a RISC-V address in pages.
+        boolean inPages = high == (1 << 19) - 1
+                && found.type.startsWith("R_RISCV_")
+                && (found.type.endsWith("HI20") || found.type.startsWith("R_RISCV_CALL"));
+        int shift = inPages ? PAGE_BITS : 0;
+        found.value = value << shift;
+        found.range = new Range(low << shift, high << shift);
+        return close + 1;
+    }
+
+    private static void readPlace(String line, int start, int end, Diagnostic found) {
+        int sectionEnd = end;
+        while (sectionEnd > start && HexFormat.isHexDigit(line.charAt(sectionEnd - 1))) {
+            sectionEnd--;
+        }
+        if (line.startsWith("+0x", sectionEnd - 3)) {
+            found.offset = Long.parseUnsignedLong(line, sectionEnd, end, 16);
+            sectionEnd -= 3;
+        } else {
+            sectionEnd = end;
+        }
+        int sectionStart = start;
+        if (line.startsWith(FUNCTION, start)) {
+            // Before version 14, lld gives either a function or a section.
+            int colon = found.offset == null ? end : lastIndexOf(line, ": .", start, sectionEnd);
+            colon = colon >= 0 ? colon : line.lastIndexOf(": ", sectionEnd);
+            found.function = line.substring(start + FUNCTION.length(), colon);
+            sectionStart = colon + 2;
+        }
+        found.section = sectionStart < sectionEnd ? line.substring(sectionStart, sectionEnd) : null;
+    }
+
+    private static void readReference(String line, int start, Diagnostic found) {
+        if (line.startsWith("section '", start)) {
+            found.targetSection = line.substring(start + "section '".length(), line.lastIndexOf('\''));
+            found.targetObject = found.object;
+        } else if (line.startsWith("'", start)) {
+            found.targetSymbol = line.substring(start + 1, line.lastIndexOf('\''));
+        } else {
+            int hint = line.indexOf("; ", start);
+            found.targetSymbol =
+                    line.substring(start, hint < 0 ? line.length() : hint).strip();
+        }
+    }
+
+    /** {@code [FILE:][LINE:](SECTION+0xOFFSET): relocation truncated to fit: TYPE against [symbol ]`NAME'[ defined in ...]} */
+    private Diagnostic gnuLd(String line, int placeEnd) {
+        Diagnostic found = new Diagnostic();
+        int open = line.lastIndexOf('(', placeEnd);
+        readPlace(line, open + 1, placeEnd, found);
+        found.section = found.section == null ? null : withoutGroup(found.section);
+        String before = open > 0 && line.charAt(open - 1) == ':' ? lastWord(line, open - 1) : "";
+        // The name of a source file, with or without a line, is no object's.
+        if (before.isEmpty() || isSourcePlace(before)) {
+            found.object = currentObject;
+            found.function = currentFunction;
+        } else {
+            found.object = before;
+        }
+        int typeStart = placeEnd + RELOCATION.length() + TRUNCATED.length();
+        int typeEnd = line.indexOf(AGAINST, typeStart);
+        found.type = line.substring(typeStart, typeEnd);
+        int name = line.indexOf('`', typeEnd) + 1;
+        int defined = line.indexOf(DEFINED_IN, name);
+        if (name == 0) {
+            throw new IndexOutOfBoundsException();
+        } else if (defined >= 0) {
+            int in = line.indexOf(" section in ", defined);
+            found.targetSymbol = line.substring(name, defined);
+            found.targetSection = withoutGroup(line.substring(defined + DEFINED_IN.length(), in));
+            found.targetObject = line.substring(in + " section in ".length()).strip();
+        } else {
+            setTarget(withoutGroup(line.substring(name, line.lastIndexOf('\''))), found);
+            if (line.startsWith("undefined symbol", typeEnd + AGAINST.length())) {
+                found.targetSection = SectionNames.UNDEFINED;
+            }
+        }
+        return found;
+    }
+
+    /** {@code PLACE: error: relocation overflow: reference to ('NAME'[ defined in FILE] | local symbol N in FILE)} */
+    private static Diagnostic gold(String line, int words) {
+        Diagnostic found = new Diagnostic();
+        int placeEnd = line.lastIndexOf(": ", words - 1);
+        int open = line.lastIndexOf('(', placeEnd);
+        if (open > 0 && line.charAt(placeEnd - 1) == ')' && line.indexOf("+0x", open, placeEnd) >= 0) {
+            found.object = lastWord(line, line.charAt(open - 1) == ':' ? open - 1 : open);
+            readPlace(line, open + 1, placeEnd - 1, found);
+        } else {
+            int colon = objectEnd(line, placeEnd);
+            if (colon >= 0) {
+                found.object = lastWord(line, colon);
+                int name = colon + 1 + (line.startsWith(FUNCTION, colon + 1) ? FUNCTION.length() : 0);
+                found.function = line.substring(name, placeEnd);
+            }
+        }
+        int name = line.indexOf('\'', words) + 1;
+        if (name > 0) {
+            int defined = line.indexOf(DEFINED_IN, name);
+            found.targetSymbol = line.substring(name, defined < 0 ? line.lastIndexOf('\'') : defined);
+            found.targetObject = defined < 0
+                    ? null
+                    : line.substring(defined + DEFINED_IN.length()).strip();
+        }
+        return found;
+    }
+
+    /** Returns the colon after an object or a member of an archive, or -1 if the place is a source line. */
+    private static int objectEnd(String line, int placeEnd) {
+        for (int colon = line.indexOf(':'); colon >= 0 && colon < placeEnd; colon = line.indexOf(':', colon + 1)) {
+            if (line.startsWith(".o", colon - 2) || line.startsWith(".o)", colon - 3)) {
+                return colon;
+            }
+        }
+        return -1;
+    }
+
+    /** mold and GNU ld name a section where the symbol is a section's. */
+    private static void setTarget(String name, Diagnostic found) {
+        if (name.startsWith(".") && !name.startsWith(".L")) {
+            found.targetSection = name;
+            found.targetObject = found.object;
+        } else if (!name.isEmpty()) {
+            found.targetSymbol = name;
+        }
+    }
+
+    private static boolean isSourcePlace(String place) {
+        return !place.endsWith(".o") && !place.endsWith(")") && !place.endsWith(".obj");
+    }
+
+    private static String withoutGroup(String section) {
+        int bracket = section.startsWith(".") && section.endsWith("]") ? section.indexOf('[') : -1;
+        return bracket < 0 ? section : section.substring(0, bracket);
+    }
+
+    private static int afterSeverity(String line, int end) {
+        int error = lastIndexOf(line, "error: ", 0, end);
+        int warning = lastIndexOf(line, "warning: ", 0, end);
+        if (error < 0 && warning < 0) {
+            return line.lastIndexOf(' ', end) + 1;
+        }
+        return error > warning ? error + "error: ".length() : warning + "warning: ".length();
+    }
+
+    /** Searches forwards, which unlike backwards is vectorized. */
+    private static int lastIndexOf(String line, String text, int start, int end) {
+        int last = -1;
+        for (int at = start; (at = line.indexOf(text, at, end)) >= 0; at++) {
+            last = at;
+        }
+        return last;
+    }
+
+    private static String lastWord(String line, int end) {
+        return line.substring(Math.max(line.lastIndexOf(' ', end - 1), line.lastIndexOf('\t', end - 1)) + 1, end);
+    }
+
+    /** A negative value of an unsigned type is printed as a very large one. */
+    private static long decimal(String line, int start, int end) {
+        return line.charAt(start) == '-'
+                ? Long.parseLong(line, start, end, 10)
+                : Long.parseUnsignedLong(line, start, end, 10);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.objlens.readobj.relocs;
+
+import dev.objlens.common.demangle.Demangler;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which sections a message is about: output sections by the map, or else input sections by their prefix. */
+final class SectionNames {
+    static final String ABSOLUTE = "*ABS*";
+    static final String UNDEFINED = "*UND*";
+
+    /** What every linker's default layout gathers under one name, the longer of two alike first. */
+    private static final List<String> PREFIXES = List.of(
+            ".text",
+            ".gcc_except_table",
+            ".rodata",
+            ".data.rel.ro",
+            ".data",
+            ".bss.rel.ro",
+            ".bss",
+            ".tdata",
+            ".tbss",
+            ".ltext",
+            ".lrodata",
+            ".ldata",
+            ".lbss",
+            ".sdata",
+            ".sbss",
+            ".srodata",
+            ".init_array",
+            ".fini_array",
+            ".ARM.exidx",
+            ".ARM.extab");
+
+    private final @Nullable LinkMap map;
+    private final List<OutputSection> layout;
+    private final Map<String, String> demangled = new HashMap<>();
+    private boolean usedInputSections;
+
+    SectionNames(@Nullable LinkMap map) {
+        this.map = map;
+        this.layout = map == null ? List.of() : map.layout();
+    }
+
+    boolean usedInputSections() {
+        return usedInputSections;
+    }
+
+    String source(Diagnostic message) {
+        OutputSection output = lookUp(message.object, message.section, message.function);
+        return output != null ? output.name() : folded(message.section);
+    }
+
+    String target(Diagnostic message) {
+        if (ABSOLUTE.equals(message.targetSection) || UNDEFINED.equals(message.targetSection)) {
+            return Objects.requireNonNull(message.targetSection);
+        }
+        OutputSection output = lookUp(message.targetObject, message.targetSection, message.targetSymbol);
+        output = output != null ? output : byAddress(message);
+        return output != null ? output.name() : folded(message.targetSection);
+    }
+
+    private @Nullable OutputSection lookUp(@Nullable String file, @Nullable String section, @Nullable String symbol) {
+        if (map == null) {
+            return null;
+        }
+        OutputSection output = section == null ? null : map.outputOfSection(file, section);
+        if (output == null && symbol != null) {
+            output = map.outputOfSymbol(file, symbol);
+            // gold demangles in its map only.
+            if (output == null && symbol.startsWith("_Z")) {
+                output = map.outputOfSymbol(file, demangled.computeIfAbsent(symbol, Demangler::demangle));
+            }
+        }
+        return output;
+    }
+
+    /** Where a message names no target, or one that the map lacks, its value still leads to an address. */
+    private @Nullable OutputSection byAddress(Diagnostic message) {
+        Rule rule = map == null ? null : Rules.named(message.type);
+        if (map == null || rule == null || message.value == null) {
+            return null;
+        }
+        long place = 0;
+        if (rule.base() != Rule.Base.ABSOLUTE) {
+            LinkMap.Place section = message.section == null ? null : map.section(message.object, message.section);
+            if (section == null || message.offset == null) {
+                return null;
+            }
+            place = section.address() + message.offset;
+        } else if (message.section == null || message.section.startsWith(".debug_")) {
+            // The value may be an offset into a section that is not loaded.
+            return null;
+        }
+        OutputSection only = null;
+        for (OutputSection candidate : layout) {
+            if (rule.reaches(candidate, place, message.value)) {
+                if (only != null) {
+                    return null;
+                }
+                only = candidate;
+            }
+        }
+        return only;
+    }
+
+    private String folded(@Nullable String section) {
+        if (section == null) {
+            return OverflowReport.UNKNOWN;
+        }
+        usedInputSections = true;
+        for (String prefix : PREFIXES) {
+            if (section.startsWith(prefix)
+                    && (section.length() == prefix.length() || section.charAt(prefix.length()) == '.')) {
+                return prefix;
+            }
+        }
+        return section;
+    }
+}
