@@ -70,7 +70,7 @@ public final class Indexes {
             write(program, target, progress, () -> {
                 if (programs.missedDebugData()) {
                     throw new InputException(
-                            path, "not indexed, because the debug data that is missing may yet turn up");
+                            path, "not indexed, as some debug data is missing or damaged and may yet be mended");
                 }
                 return false;
             });
@@ -118,8 +118,20 @@ public final class Indexes {
     }
 
     private static void write(BinaryProgram program, Path target, Progress progress, BooleanSupplier isPartial) {
+        if (!program.hasDebugData() && holdsDebugData(target)) {
+            throw new InputException(
+                    program.binary().path(), "has no debug data, so " + target + ", which has, is kept");
+        }
         long total = program.layout().codeSize();
         IndexWriter.write(program, target, isPartial, done -> progress.update(done, total));
+    }
+
+    private static boolean holdsDebugData(Path index) {
+        try (Lifetime lifetime = new Lifetime()) {
+            return new StoredIndex(Bytes.map(index, lifetime)).hasDebugData();
+        } catch (InputException e) {
+            return false;
+        }
     }
 
     private static Path adopt(Path path, StoredIndex index, IndexFolder folder) {

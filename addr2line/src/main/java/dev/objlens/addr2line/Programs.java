@@ -39,9 +39,7 @@ final class Programs {
     Program open(Path binary) {
         Path path = DebugSearch.dwarfFileOf(binary);
         Bytes bytes = Bytes.map(path, lifetime);
-        return StoredIndex.recognizes(bytes)
-                ? indexes.alone(path, new StoredIndex(bytes))
-                : preferIndex(parse(path, bytes));
+        return StoredIndex.recognizes(bytes) ? indexes.alone(new StoredIndex(bytes)) : preferIndex(parse(path, bytes));
     }
 
     Program open(BuildId id) {
@@ -64,9 +62,9 @@ final class Programs {
         return program;
     }
 
-    /** Tells whether debug data has proved to be missing since the program was opened. */
+    /** Tells whether debug data has proved to be missing or damaged since the program was opened. */
     boolean missedDebugData() {
-        return warnings.warnedSinceRelease();
+        return warnings.warnedSinceRelease() || !damage.isEmpty();
     }
 
     private Found parse(Path path, Bytes bytes) {

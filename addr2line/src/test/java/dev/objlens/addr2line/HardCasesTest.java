@@ -45,6 +45,16 @@ class HardCasesTest {
     }
 
     @Test
+    void foldedCodeThatOpensWithAnInlinedCallKeepsItsOwnLines() {
+        Map<String, Set<Integer>> linesInTheSource =
+                Map.of("body", Set.of(1), "one", Set.of(4, 5, 6), "two", Set.of(8, 9, 10), "start", Set.of(12));
+        assertThat(frames("icf-inlined"))
+                .isNotEmpty()
+                .allSatisfy(frame ->
+                        assertThat(linesInTheSource.get(frame.function())).contains(frame.line()));
+    }
+
+    @Test
     void aFunctionWithNoSymbolAndNoLinkageNameIsNamedByItsScopes() {
         assertThat(names("lto-hidden")).contains("util::splitPath", "util::splitPath::{lambda}::operator()");
         assertThat(names("nested"))

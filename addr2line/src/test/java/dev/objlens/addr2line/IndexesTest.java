@@ -160,6 +160,48 @@ class IndexesTest implements DebugSearch.Listener {
     }
 
     @Test
+    void anIndexOfSymbolsNeitherReplacesNorHidesOneWithDebugData() throws IOException {
+        Path shipped = folder.resolve("shipped.objlens");
+        Indexes indexes = new Indexes(options);
+        indexes.write(LINKED.binary(), shipped, SILENT);
+        Path stripped = copy(LINKED.binary());
+        assertThatThrownBy(() -> indexes.write(stripped, shipped, SILENT)).hasMessageContaining("is kept");
+        indexes.store(stripped, SILENT);
+        indexes.store(shipped, SILENT);
+        assertRight(stripped, LINKED);
+    }
+
+    @Test
+    void anIndexBesideALibraryIsFoundThroughALink() throws IOException {
+        new Indexes(options).write(LINKED.binary(), folder.resolve("prog.objlens"), SILENT);
+        assertRight(Files.createSymbolicLink(folder.resolve("link"), copy(LINKED.binary())), LINKED);
+    }
+
+    @Test
+    void aRebuildWithNoDebugDataThatRenamesAFunctionIsNoticed() throws IOException {
+        Case one = new Case("dwarf5");
+        new Indexes(options).store(one.binary(), SILENT);
+        byte[] stripped = replaced(Files.readAllBytes(one.binary()), ".debug_info", ".other_info");
+        assertRight(Files.write(folder.resolve("same"), stripped), one);
+        Path renamed = Files.write(folder.resolve("renamed"), replaced(stripped, "digest", "absorb"));
+        assertThat(String.join("\n", everything(renamed, one.addresses())))
+                .contains("absorb")
+                .doesNotContain("digest");
+    }
+
+    @Test
+    void aProgramWithDamagedDebugDataIsNotStored() throws IOException {
+        byte[] file = Files.readAllBytes(new Case("dwarf5").binary());
+        file[
+                (int) ElfFile.parse(Bytes.copyOf("prog", file))
+                                .section(".debug_line")
+                                .offset()
+                        + 4] = 9;
+        Path binary = Files.write(folder.resolve("prog"), file);
+        assertThatThrownBy(() -> new Indexes(options).store(binary, SILENT)).hasMessageContaining("not indexed");
+    }
+
+    @Test
     void prefixMapsApplyWhenAnIndexIsReadAndNotWhenItIsMade() {
         new Indexes(options.withPrefixMap("/src", "/made")).store(LINKED.binary(), SILENT);
         assertRight(LINKED.binary(), LINKED);

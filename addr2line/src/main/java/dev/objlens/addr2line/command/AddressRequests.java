@@ -114,7 +114,7 @@ final class AddressRequests {
             }
             value = value << 4 | digit;
         }
-        if (at == first || (at < end && !endsNumber(text, at, end, text[start] > '9'))) {
+        if (at == first || (at < end && !endsNumber(text, at, end, !hasDigit(text, start, at)))) {
             return false;
         }
         value &= addressMask;
@@ -122,16 +122,25 @@ final class AddressRequests {
         return true;
     }
 
-    /** A remark or punctuation may follow an address, but "add + 4" and "face::draw" name symbols. */
+    private static boolean hasDigit(byte[] text, int start, int end) {
+        for (int at = start; at < end; at++) {
+            if (text[at] <= '9') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A remark or punctuation may follow an address, but not a word that only looks like one, as in "bad input". */
     private static boolean endsNumber(byte[] text, int at, int end, boolean mayBeName) {
         int next = at;
         while (next < end && isSpace(text[next])) {
             next++;
         }
-        if (next == end || (next > at && text[next] != '+')) {
-            return true;
+        if (next == end || mayBeName) {
+            return next == end;
         }
-        return text[next] == ',' || text[next] == ';' || (!mayBeName && (text[next] == ':' || text[next] == ')'));
+        return next > at ? text[next] != '+' : ",;:)".indexOf(text[next]) >= 0;
     }
 
     private boolean addSymbol(String line) {

@@ -29,12 +29,25 @@ final class SplitUnits {
     }
 
     private @Nullable Unit unitIn(ObjectFile file, Unit skeleton) {
-        DwarfFile sections = file.hasDebugSection(DwarfPackage.INDEX)
-                ? packageOf(file).contribution(skeleton.dwoId())
-                : DwarfFile.of(file, ".dwo", context);
-        if (sections == null) {
-            return null;
+        if (file.hasDebugSection(DwarfPackage.INDEX)) {
+            DwarfFile contribution = packageOf(file).contribution(skeleton.dwoId());
+            return contribution == null ? null : unitIn(contribution, skeleton);
         }
+        // GCC gives each type unit a section of its own, all of one name, and the compilation unit the last.
+        DwarfFile whole = DwarfFile.of(file, ".dwo", context);
+        for (Bytes info :
+                file.debugSections(DwarfSection.INFO.sectionName + ".dwo").reversed()) {
+            Unit unit = unitIn(
+                    new DwarfFile(section -> section == DwarfSection.INFO ? info : whole.section(section), context),
+                    skeleton);
+            if (unit != null) {
+                return unit;
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable Unit unitIn(DwarfFile sections, Unit skeleton) {
         for (long offset = 0; offset < sections.info().size(); offset = sections.unitAfter(offset)) {
             Unit unit = new Unit(sections, offset, skeleton);
             if (unit.dwoId() == skeleton.dwoId()) {

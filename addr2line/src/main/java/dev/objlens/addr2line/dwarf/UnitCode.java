@@ -36,7 +36,7 @@ final class UnitCode {
         this.catalog = catalog;
         this.outline = outline;
         this.searchesGaps = outline.mayLackFunctions();
-        RangeMap functions = liveFunctions(unit.file().context(), outline, catalog);
+        RangeMap functions = new LiveFunctions(unit.file().context(), outline, catalog).map();
         Ranges parts = new Ranges(claimed.size() * 2);
         for (int i = 0; i < claimed.size(); i++) {
             for (long start = claimed.start(i), end; start != claimed.end(i); start = end) {
@@ -46,20 +46,6 @@ final class UnitCode {
         }
         this.stretches = RangeMap.of(parts);
         this.tables = new CodeTable[stretches.size()];
-    }
-
-    private static RangeMap liveFunctions(DwarfContext context, UnitOutline outline, UnitCatalog catalog) {
-        Ranges all = outline.ranges();
-        Ranges live = new Ranges(all.size());
-        for (int i = 0; i < all.size(); i++) {
-            // Discarded functions start at 0 too, and may be as long as the one that is really there.
-            if (context.isLive(all.start(i), all.end(i))
-                    && (all.start(i) != 0
-                            || context.hasSymbolFor(0, catalog.function(outline.function(all.value(i)) << 1)))) {
-                live.add(all.start(i), all.end(i), i);
-            }
-        }
-        return RangeMap.of(live);
     }
 
     /** Returns the table for one of this unit's addresses if it has been built. */

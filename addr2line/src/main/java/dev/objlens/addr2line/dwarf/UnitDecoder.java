@@ -1,6 +1,5 @@
 package dev.objlens.addr2line.dwarf;
 
-import dev.objlens.addr2line.names.SourceFile;
 import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.addr2line.table.CodeTableBuilder;
 import dev.objlens.addr2line.table.Function;
@@ -17,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Builds the tables of one unit at a time. It is a thread's scratch memory, so that only the tables are allocated. */
 final class UnitDecoder {
     static final long NO_FUNCTION = -1;
+
+    private static final int ROWS_COMPARED = 16;
+    /** The distance of a line from a declaration that it cannot belong to. */
+    private static final long FAR = 1 << 24;
 
     private final LineRows lines = new LineRows();
     private final CodeTableBuilder table = new CodeTableBuilder();
@@ -54,8 +57,7 @@ final class UnitDecoder {
             }
         }
         parts.clear();
-        int own =
-                twins.isEmpty() || function == NO_FUNCTION ? RangeMap.NONE : ownSequence(start, end, function, catalog);
+        int own = twins.isEmpty() || function == NO_FUNCTION ? RangeMap.NONE : ownSequence(start, end, catalog);
         if (own == RangeMap.NONE) {
             unit.sequences().cut(start, end, parts);
         } else {
@@ -80,23 +82,45 @@ final class UnitDecoder {
         }
     }
 
-    /** Of the sequences of folded functions, a function's own is the one that opens nearest after its declaration. */
-    private int ownSequence(long start, long end, long entry, UnitCatalog catalog) {
+    /** Of the sequences of folded functions, a function's own is the one whose lines best follow its declarations. */
+    private int ownSequence(long start, long end, UnitCatalog catalog) {
         int best = RangeMap.NONE;
+        long bestDistance = Long.MAX_VALUE;
         for (int twin : twins.getOrDefault(start, List.of())) {
-            if (lines.sequences().end(twin) == end
-                    && (best == RangeMap.NONE || distance(twin, entry, catalog) < distance(best, entry, catalog))) {
+            long distance = lines.sequences().end(twin) == end ? meanDistance(twin, start, catalog) : Long.MAX_VALUE;
+            if (distance < bestDistance) {
                 best = twin;
+                bestDistance = distance;
             }
         }
         return best;
     }
 
-    private long distance(int sequence, long entry, UnitCatalog catalog) {
-        Function function = catalog.function(entry << 1);
-        int row = lines.firstRow(sequence);
-        SourceFile file = catalog.file(lines.file(row));
-        boolean sameFile = String.valueOf(file).equals(String.valueOf(function.declarationFile()));
-        return Integer.toUnsignedLong(lines.line(row) - function.declarationLine()) + (sameFile ? 0 : 1L << 32);
+    private long meanDistance(int sequence, long start, UnitCatalog catalog) {
+        long sum = 0;
+        int counted = 0;
+        for (int row = lines.firstRow(sequence); row < lines.endRow(sequence) && counted < ROWS_COMPARED; row++) {
+            if (lines.line(row) != 0) {
+                sum += distance(row, lines.address(row) - start, catalog);
+                counted++;
+            }
+        }
+        return counted == 0 ? FAR : sum * ROWS_COMPARED / counted;
+    }
+
+    /** Returns how many lines a row lies after the nearest declaration of a function, inlined or not, at its offset. */
+    private long distance(int row, long offset, UnitCatalog catalog) {
+        String file = String.valueOf(catalog.file(lines.file(row)));
+        Ranges scopes = inlines.scopeRanges();
+        long nearest = FAR;
+        for (int i = 0; i < scopes.size(); i++) {
+            if (scopes.start(i) <= offset && offset < scopes.end(i)) {
+                Function function = catalog.function(table.functionOf(scopes.value(i)));
+                if (file.equals(String.valueOf(function.declarationFile()))) {
+                    nearest = Math.min(nearest, Integer.toUnsignedLong(lines.line(row) - function.declarationLine()));
+                }
+            }
+        }
+        return nearest;
     }
 }

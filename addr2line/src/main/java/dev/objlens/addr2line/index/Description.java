@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What an index was made from.
  *
  * @param holder the file that had the debug data, which may be the binary
- * @param partial whether debug data was named but missing
+ * @param partial whether debug data was missing or damaged
  * @param damage the first damage met in the debug data, or nothing
  * @param longestFunction the size of the largest function record
  */

@@ -3,7 +3,7 @@ package dev.objlens.addr2line.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.common.object.BuildId;
-import java.io.IOException;
+import dev.objlens.common.util.RealPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,14 +40,8 @@ public record IndexFolder(Path path) {
 
     /** Takes the slice of a universal file, or any other word that tells indexes of one path apart. */
     public static String key(Path binary, String slice) {
-        Path real;
-        try {
-            real = binary.toRealPath();
-        } catch (IOException e) {
-            real = binary.toAbsolutePath();
-        }
         CRC32 crc = new CRC32();
-        crc.update((real + "\0" + slice).getBytes(UTF_8));
+        crc.update((RealPaths.of(binary) + "\0" + slice).getBytes(UTF_8));
         return HexFormat.of().toHexDigits((int) crc.getValue());
     }
 

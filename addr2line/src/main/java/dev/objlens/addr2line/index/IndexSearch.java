@@ -11,15 +11,16 @@ import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.debugfile.DebugSearch.Found;
 import dev.objlens.common.object.BuildId;
+import dev.objlens.common.util.RealPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the index of a program, and decides whether it still says what the program's files would.
+ * Finds the best index of a program.
  *
  * @param given the indexes that the user named
  */
@@ -30,113 +31,106 @@ public record IndexSearch(
         DamageLog damage,
         DebugSearch.Listener listener) {
 
+    private enum Origin {
+        PLACED_BY_USER,
+        MADE_FOR_THIS_PATH,
+        /** Made for some file with the same id. That it does not fit is no news. */
+        SAME_ID
+    }
+
     /** Returns the program as an index describes it, or null if none fits. */
     public @Nullable Program find(BinaryProgram local) {
         Found binary = local.binary();
         BuildId id = local.layout().buildId();
-        List<Path> candidates = new ArrayList<>(given);
-        Path beside = binary.path().resolveSibling(binary.path().getFileName() + IndexFolder.SUFFIX);
-        if (Files.exists(beside)) {
-            candidates.add(beside);
+        Map<Path, Origin> candidates = new LinkedHashMap<>();
+        for (Path path : given) {
+            candidates.put(path, Origin.PLACED_BY_USER);
         }
-        int placedByUser = candidates.size();
-        List<Path> others = List.of();
+        Path beside = beside(binary.path());
+        beside = Files.exists(beside) || !Files.isSymbolicLink(binary.path())
+                ? beside
+                : beside(RealPaths.of(binary.path()));
+        if (Files.exists(beside)) {
+            candidates.put(beside, Origin.PLACED_BY_USER);
+        }
         if (folder != null && Files.isDirectory(folder.path())) {
             Path own = folder.fileFor(id, keyOf(binary));
-            others = id == null ? List.of() : folder.filesOf(id);
             if (Files.exists(own)) {
-                candidates.add(own);
+                candidates.putIfAbsent(own, Origin.MADE_FOR_THIS_PATH);
+            }
+            for (Path path : id == null ? List.<Path>of() : folder.filesOf(id)) {
+                candidates.putIfAbsent(path, Origin.SAME_ID);
             }
         }
-        // An index made for another file with the same id may well not fit, which is no news.
-        int expectedToFit = candidates.size();
-        for (Path other : others) {
-            if (!candidates.contains(other)) {
-                candidates.add(other);
-            }
-        }
-        for (int i = 0; i < candidates.size(); i++) {
-            Path path = candidates.get(i);
-            try {
-                StoredIndex index =
-                        new StoredIndex(Bytes.map(path, binary.file().bytes().lifetime()));
-                Symbols whose = fit(index.description(), local, i < placedByUser);
-                if (whose != null) {
-                    return use(path, index, local, whose);
-                }
-                String reason = "made from other files than " + binary.path() + " and its debug data are now";
-                if (i < expectedToFit) {
-                    throw new InputException(path, reason);
-                }
-                listener.tried(path.toString(), reason);
-            } catch (InputException e) {
-                listener.warning(e.getMessage() + "; passed over");
-            }
-        }
-        return null;
+        return best(candidates, id, local, binary.file().bytes().lifetime());
     }
 
     /** Returns the program that has an id, from an index alone, or null if there is none. */
     public @Nullable Program find(BuildId id, Lifetime lifetime) {
-        List<Path> candidates = new ArrayList<>(given);
-        candidates.addAll(folder == null ? List.of() : folder.filesOf(id));
-        for (Path path : candidates) {
-            try {
-                StoredIndex index = new StoredIndex(Bytes.map(path, lifetime));
-                if (id.equals(index.buildId())) {
-                    return alone(path, index);
-                }
-            } catch (InputException e) {
-                listener.warning(e.getMessage() + "; passed over");
-            }
+        Map<Path, Origin> candidates = new LinkedHashMap<>();
+        for (Path path : given) {
+            candidates.put(path, Origin.SAME_ID);
         }
-        return null;
+        for (Path path : folder == null ? List.<Path>of() : folder.filesOf(id)) {
+            candidates.put(path, Origin.SAME_ID);
+        }
+        return best(candidates, id, null, lifetime);
     }
 
     /** Returns the program of an index that was given in place of a binary. */
-    public Program alone(Path path, StoredIndex index) {
-        return use(path, index, null, Symbols.STORED);
+    public Program alone(StoredIndex index) {
+        return announce(new IndexedProgram(index, null, Symbols.STORED, prefixes, damage, listener));
     }
 
     public static String keyOf(Found binary) {
         return IndexFolder.key(binary.path(), binary.file().architecture().name());
     }
 
-    private Program use(Path path, StoredIndex index, @Nullable BinaryProgram local, Symbols whose) {
-        Program program = new IndexedProgram(index, local, whose, prefixes, damage, listener);
-        listener.tried(path.toString(), "found");
-        Description made = index.description();
-        if (made.partial()) {
-            listener.warning(path + ": made while some debug data was missing");
-        }
-        if (!made.damage().isEmpty()) {
-            listener.warning(path + ": made from damaged debug data (" + made.damage() + ")");
-        }
-        return program;
+    private static Path beside(Path binary) {
+        return binary.resolveSibling(binary.getFileName() + IndexFolder.SUFFIX);
     }
 
-    /** Returns whose symbols to use with an index, or null if it does not fit. */
-    private static @Nullable Symbols fit(Description made, BinaryProgram local, boolean placedByUser) {
-        Found binary = local.binary();
-        if (!Objects.equals(made.buildId(), local.layout().buildId())) {
-            return null;
+    private @Nullable Program best(
+            Map<Path, Origin> candidates, @Nullable BuildId id, @Nullable BinaryProgram local, Lifetime lifetime) {
+        IndexedProgram best = null;
+        for (Map.Entry<Path, Origin> candidate : candidates.entrySet()) {
+            Path path = candidate.getKey();
+            try {
+                StoredIndex index = new StoredIndex(Bytes.map(path, lifetime));
+                Symbols whose = local != null
+                        ? Fit.of(index, local, candidate.getValue() == Origin.PLACED_BY_USER)
+                        : id != null && id.equals(index.buildId()) ? Symbols.STORED : null;
+                if (whose == null) {
+                    refuse(path, candidate.getValue());
+                } else if (best == null || index.worth() > best.index().worth()) {
+                    best = new IndexedProgram(index, local, whose, prefixes, damage, listener);
+                }
+            } catch (InputException e) {
+                listener.warning(e.getMessage() + "; passed over");
+            }
+            if (best != null && best.index().worth() == StoredIndex.COMPLETE) {
+                break;
+            }
         }
-        if (!made.partial() && made.holder().matches(local.holder())) {
-            return made.binary().isUntouched(binary) ? Symbols.STORED : Symbols.LOCAL;
+        return best == null ? null : announce(best);
+    }
+
+    private void refuse(Path path, Origin origin) {
+        String reason = "made from another binary or other debug data";
+        if (origin != Origin.SAME_ID) {
+            throw new InputException(path, reason);
         }
-        // Otherwise the index may only stand in for debug data that is not here.
-        if (!made.hasDebugData() || local.hasDwarf() || (made.partial() && local.hasDebugData())) {
-            return null;
+        listener.tried(path.toString(), reason);
+    }
+
+    private Program announce(IndexedProgram program) {
+        String path = program.index().input().bytes().name();
+        Description made = program.index().description();
+        listener.tried(path, "found");
+        if (made.partial()) {
+            String cause = made.damage().isEmpty() ? "missing" : "damaged (" + made.damage() + ")";
+            listener.warning(path + ": made while some debug data was " + cause);
         }
-        if (made.binary().isUntouched(binary)) {
-            return Symbols.BOTH;
-        }
-        long code = Fingerprint.ofCode(binary.file());
-        boolean comparable = code != Fingerprint.NO_CODE && made.code() != Fingerprint.NO_CODE;
-        // Equal code does not mean equal lines, so without an id it takes the user's word too.
-        boolean same = made.buildId() != null
-                ? !comparable || code == made.code()
-                : placedByUser && comparable && code == made.code();
-        return same ? Symbols.BOTH : null;
+        return program;
     }
 }

@@ -51,6 +51,10 @@ final class IndexedProgram implements Program, DebugSource {
         this.listener = listener;
     }
 
+    StoredIndex index() {
+        return index;
+    }
+
     @Override
     public Layout layout() {
         return layout;

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An index file. Opening it reads its description; every other part is checked and read when it is needed. */
 public final class StoredIndex {
+    static final int COMPLETE = 2;
+
     private final CheckedInput input;
     private final Description description;
     private final Bytes descriptionBytes;
@@ -41,6 +43,15 @@ public final class StoredIndex {
 
     public @Nullable BuildId buildId() {
         return description.buildId();
+    }
+
+    public boolean hasDebugData() {
+        return description.hasDebugData();
+    }
+
+    /** Ranks the indexes of one program: 0 has only symbols, 1 some of the debug data and 2 all. */
+    int worth() {
+        return !hasDebugData() ? 0 : description.partial() ? 1 : COMPLETE;
     }
 
     /** Throws if any page is damaged. */

@@ -5,7 +5,7 @@ import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.object.ObjectFile;
-import java.io.IOException;
+import dev.objlens.common.util.RealPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,8 +65,8 @@ final class SplitSearch {
 
     private synchronized Places places() {
         if (places == null) {
-            Set<Path> files =
-                    new LinkedHashSet<>(List.of(binary.toAbsolutePath(), real(binary), debugFile.toAbsolutePath()));
+            Set<Path> files = new LinkedHashSet<>(
+                    List.of(binary.toAbsolutePath(), RealPaths.of(binary), debugFile.toAbsolutePath()));
             Set<Path> packagePaths = new LinkedHashSet<>(search.packages());
             Set<Path> folders = new LinkedHashSet<>();
             for (Path file : files) {
@@ -94,14 +94,6 @@ final class SplitSearch {
             places = new Places(packages, folders);
         }
         return places;
-    }
-
-    private static Path real(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException e) {
-            return path.toAbsolutePath();
-        }
     }
 
     private @Nullable ObjectFile open(Path path) {

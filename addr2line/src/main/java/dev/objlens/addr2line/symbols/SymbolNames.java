@@ -53,7 +53,7 @@ final class SymbolNames {
         return hasWord(text, name.toString()) ? 2 : hasWord(text, plain) ? 1 : 0;
     }
 
-    private static boolean isCloneOf(String symbol, String name) {
+    static boolean isCloneOf(String symbol, String name) {
         return symbol.startsWith(name)
                 && (symbol.length() == name.length() || ".@".indexOf(symbol.charAt(name.length())) >= 0);
     }

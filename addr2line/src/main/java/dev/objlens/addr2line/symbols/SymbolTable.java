@@ -150,6 +150,18 @@ public final class SymbolTable {
         return namesake(UnsignedKeys.floor(addresses, addresses.length, address), address, function) != NONE;
     }
 
+    /** Tells whether a symbol of this name, perhaps with a version or a clone's suffix, starts at an address. */
+    public boolean has(long address, Name name) {
+        for (int symbol = UnsignedKeys.floor(addresses, addresses.length, address);
+                startsAt(symbol, address);
+                symbol--) {
+            if (SymbolNames.isCloneOf(name(symbol).toString(), name.toString())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Tells whether a symbol that is not data starts at an address. */
     public boolean hasCodeAt(long address) {
         int last = UnsignedKeys.floor(addresses, addresses.length, address);

@@ -41,6 +41,11 @@ public final class CodeTableBuilder {
         return scopes.count;
     }
 
+    /** Returns the function of a scope that was added. */
+    public long functionOf(int scope) {
+        return scopes.fields[(scope - 1) * FIELDS + FUNCTION];
+    }
+
     public CodeTable build(long start, int size, boolean startsFunction, Catalog catalog) {
         return new CodeTable(start, pack(size, startsFunction), catalog);
     }

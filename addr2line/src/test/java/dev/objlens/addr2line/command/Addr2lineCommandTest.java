@@ -83,7 +83,7 @@ class Addr2lineCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {",", "-1", "zzz", "0x", "10000000000000000", "0junk", "nosuch+4", "kept+x"})
+    @ValueSource(strings = {",", "-1", "zzz", "0x", "10000000000000000", "0junk", "a remark", "nosuch+4", "kept+x"})
     void anUnparsableLineIsUnknownEvenWhereCodeLiesAtZero(String line) {
         Path firmware = new Case("gc-at-zero").binary();
         assertThat(run("0\n", "-fe", firmware).succeeded()).doesNotContain("??");

@@ -6,7 +6,7 @@ import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.object.BuildId;
 import dev.objlens.common.object.ObjectFile;
-import java.io.IOException;
+import dev.objlens.common.util.RealPaths;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -275,12 +275,8 @@ public final class DebugSearch {
     /** Returns a file's absolute path as it was given and, if that differs, with its links resolved. */
     private static List<Path> locations(Path file) {
         Path given = file.toAbsolutePath();
-        try {
-            Path real = given.toRealPath();
-            return real.equals(given) ? List.of(given) : List.of(given, real);
-        } catch (IOException e) {
-            return List.of(given);
-        }
+        Path real = RealPaths.of(given);
+        return real.equals(given) ? List.of(given) : List.of(given, real);
     }
 
     private static Path under(Path directory, Path path) {

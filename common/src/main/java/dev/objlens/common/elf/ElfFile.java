@@ -306,6 +306,18 @@ public final class ElfFile implements ObjectFile {
     }
 
     @Override
+    public List<Bytes> debugSections(String name) {
+        ElfSection first = findDebugSection(name);
+        List<Bytes> all = new ArrayList<>();
+        for (ElfSection section : sectionHeaders) {
+            if (first != null && section.name().equals(first.name())) {
+                all.add(relocatedContents(section));
+            }
+        }
+        return all;
+    }
+
+    @Override
     public boolean hasDebugSection(String name) {
         return findDebugSection(name) != null;
     }

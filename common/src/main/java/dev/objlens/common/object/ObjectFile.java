@@ -74,6 +74,12 @@ public interface ObjectFile {
     @Nullable
     Bytes debugSection(String name);
 
+    /** Like {@link #debugSection}, but returns all sections of that name. */
+    default List<Bytes> debugSections(String name) {
+        Bytes section = debugSection(name);
+        return section == null ? List.of() : List.of(section);
+    }
+
     /** Tells whether {@link #debugSection} would find a section, without reading it. */
     boolean hasDebugSection(String name);
 
