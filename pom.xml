@@ -20,6 +20,7 @@
     <module>stackmap</module>
     <module>readobj</module>
     <module>addr2line</module>
+    <module>profiler</module>
     <module>codeview</module>
     <module>dist</module>
     <module>benchmarks</module>

@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>dev.objlens</groupId>
+      <artifactId>objlens-profiler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.objlens</groupId>
       <artifactId>objlens-testdata</artifactId>
     </dependency>
   </dependencies>

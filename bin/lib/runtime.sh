@@ -16,7 +16,7 @@ choose_tuning() {
     # Unlike readobj's text, its JSON runs long enough in library code for the optimizing compiler to pay.
     case "$*" in readobj*--json* | readobj*JSON*) set -- json ;; esac
     case ${1:-} in
-    addr2line | symbolizer | demangle | index | readobj)
+    addr2line | symbolizer | demangle | index | readobj | profile)
         tuning=lookup
         tuning_options="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=4000 -XX:-AOTReplayTraining -Xmn16m -XX:MaxTenuringThreshold=0
             -XX:PretenureSizeThreshold=512k -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"

@@ -7,6 +7,7 @@ module dev.objlens.dist {
     requires dev.objlens.addr2line;
     requires dev.objlens.codeview;
     requires dev.objlens.common;
+    requires dev.objlens.profiler;
     requires dev.objlens.readobj;
     requires dev.objlens.stackmap;
 }

@@ -9,6 +9,7 @@ import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.demangle.cli.DemangleCommand;
+import dev.objlens.profiler.command.ProfileCommand;
 import dev.objlens.readobj.buildid.BuildIdCommand;
 import dev.objlens.readobj.dump.ReadobjCommand;
 import dev.objlens.readobj.relocs.RelocsCommand;
@@ -36,6 +37,7 @@ final class Commands implements Command {
             new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new),
             new Entry("build-id", "Show, verify and match build ids; find debug files", () -> new BuildIdCommand()),
             new Entry("relocs", "Group relocation overflows, and tell the headroom left", () -> new RelocsCommand()),
+            new Entry("profile", "Name the frames of perf.data or pprof; draw flame graphs", ProfileCommand::new),
             new Entry("types", "Merge, measure and verify CodeView types", TypesCommand::new));
 
     @Override

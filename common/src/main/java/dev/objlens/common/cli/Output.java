@@ -31,7 +31,7 @@ public final class Output {
     private int nextPart;
     private boolean abandoned;
 
-    Output(OutputStream stream) {
+    public Output(OutputStream stream) {
         this.stream = stream;
     }
 

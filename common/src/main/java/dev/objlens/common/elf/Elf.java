@@ -75,6 +75,7 @@ public final class Elf {
     public static final int PT_DYNAMIC = 2;
     public static final int PT_NOTE = 4;
     public static final int PF_X = 1;
+    public static final int PF_W = 2;
     public static final int PN_XNUM = 0xffff;
 
     public static final int STB_LOCAL = 0;

@@ -1,0 +1,76 @@
+package dev.objlens.profiler;
+
+import dev.objlens.common.bytes.InputException;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The mappings of a process at one time. Threads may share it, and add to it. */
+public final class AddressSpace {
+    /** On every 64-bit architecture but s390 and SPARC, the kernel has the upper half. */
+    private static final long KERNEL_START = Long.MIN_VALUE;
+
+    private final Overlay<Mapping> mappings;
+
+    public AddressSpace() {
+        this(new Overlay<>());
+    }
+
+    private AddressSpace(Overlay<Mapping> mappings) {
+        this.mappings = mappings;
+    }
+
+    /**
+     * Returns the executable mappings that a process has now, and the running kernel. Its files are read under its own
+     * root, and deleted ones as far as {@code /proc} allows.
+     *
+     * @throws InputException if there is no such process, or its mappings may not be read
+     */
+    public static AddressSpace ofProcess(long pid) {
+        AddressSpace space = aroundKernel(Image.kernel("", 0, 0).inProcess(0));
+        ProcessMaps.readLive(pid, space);
+        return space;
+    }
+
+    /**
+     * Returns the executable mappings in a saved copy of {@code /proc/PID/maps}. Kernel addresses are named only from
+     * {@link ResolverOptions#withKallsyms}.
+     *
+     * @param pid that of the process, which leads to its {@code perf-PID.map}, or 0
+     * @throws InputException if the file cannot be read or is no such copy
+     */
+    public static AddressSpace ofMapsFile(Path file, long pid) {
+        AddressSpace space = aroundKernel(Image.kernel("", 0, 0));
+        ProcessMaps.readSaved(file, pid, space);
+        return space;
+    }
+
+    /** Adds a mapping, which like {@code mmap} replaces whatever it overlaps. */
+    public synchronized AddressSpace add(Mapping mapping) {
+        mappings.put(mapping.start(), mapping.end(), mapping);
+        return this;
+    }
+
+    public synchronized @Nullable Mapping mappingAt(long address) {
+        return mappings.at(address);
+    }
+
+    /** Returns a copy for a child process, whose own {@code perf-PID.map} goes before that of the process which made a mapping. */
+    public synchronized AddressSpace forkedAs(long childPid) {
+        return new AddressSpace(mappings.copy(mapping -> inherited(mapping, childPid)));
+    }
+
+    private static Mapping inherited(Mapping mapping, long childPid) {
+        Image image = mapping.image();
+        if (image.kind() != Image.Kind.JIT) {
+            return mapping;
+        }
+        Image origin = Objects.requireNonNullElse(image.parent(), image);
+        return Mapping.inPlace(
+                mapping.start(), mapping.end(), Image.jit(childPid).withParent(origin));
+    }
+
+    private static AddressSpace aroundKernel(Image kernel) {
+        return new AddressSpace().add(Mapping.inPlace(KERNEL_START, -1, kernel));
+    }
+}

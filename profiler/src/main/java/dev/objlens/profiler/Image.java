@@ -1,0 +1,242 @@
+package dev.objlens.profiler;
+
+import dev.objlens.common.object.BuildId;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a mapping shows, with all that is known to tell its build from another. Immutable. */
+public final class Image {
+    /** Where code comes from. */
+    public enum Kind {
+        FILE,
+        VDSO,
+        KERNEL,
+        KERNEL_MODULE,
+        /** Generated code, which {@code perf-PID.map} names. */
+        JIT,
+        /** One function that the kernel announced, such as a BPF program. */
+        KERNEL_FUNCTION
+    }
+
+    /** The name of the kernel, as perf spells it. */
+    public static final String KERNEL_NAME = "[kernel.kallsyms]";
+
+    private static final String DELETED = " (deleted)";
+    private static final List<String> ANONYMOUS =
+            List.of("//anon", "/anon_hugepage", "/dev/zero", "/memfd:", "/SYSV", "[anon", "[heap]", "[stack");
+
+    /**
+     * What identifies a file that has no recorded build id.
+     *
+     * @param inode 0 if unknown
+     * @param seen a time by which it had been mapped
+     */
+    record Stamp(long inode, @Nullable Instant seen, boolean deleted) {}
+
+    /**
+     * Where a kernel lay.
+     *
+     * @param address that of {@code symbol}, or 0 if unknown
+     * @param textSize 0 if unknown
+     */
+    record Anchor(String symbol, long address, long textSize) {}
+
+    private static final Stamp NO_STAMP = new Stamp(0, null, false);
+
+    private final Kind kind;
+    private final String name;
+    private @Nullable BuildId buildId;
+    private Stamp stamp = NO_STAMP;
+    private Anchor anchor = new Anchor("", 0, 0);
+    private @Nullable String release;
+    private @Nullable Image parent;
+    private long pid;
+    private boolean live;
+    private @Nullable String key;
+
+    private Image(Kind kind, String name) {
+        this.kind = kind;
+        this.name = name;
+    }
+
+    /** Returns what a name in {@code /proc/PID/maps} or a recording stands for: a file, the vDSO or generated code. */
+    public static Image named(String name, long pid) {
+        boolean anonymous = name.isEmpty();
+        for (String prefix : ANONYMOUS) {
+            anonymous |= name.startsWith(prefix);
+        }
+        return anonymous ? jit(pid) : name.equals("[vdso]") ? new Image(Kind.VDSO, name) : file(name);
+    }
+
+    /** Takes the path as the process saw it, with the kernel's " (deleted)" if it had that. */
+    public static Image file(String path) {
+        boolean deleted = path.endsWith(DELETED);
+        Image image = new Image(Kind.FILE, deleted ? path.substring(0, path.length() - DELETED.length()) : path);
+        image.stamp = new Stamp(0, null, deleted);
+        return image;
+    }
+
+    /** Returns a process's generated code; 0 stands for an unknown process. */
+    public static Image jit(long pid) {
+        Image image = new Image(Kind.JIT, pid == 0 ? "[anon]" : "/tmp/perf-" + pid + ".map");
+        image.pid = pid;
+        return image;
+    }
+
+    /**
+     * Returns a kernel. The address of one symbol, usually {@code _text}, gives its KASLR offset.
+     *
+     * @param address 0 if unknown; only a list of symbols from the same boot can then name its code
+     * @param textSize the distance from that symbol to {@code _etext}, or 0 if unknown
+     */
+    public static Image kernel(String symbol, long address, long textSize) {
+        Image image = new Image(Kind.KERNEL, KERNEL_NAME);
+        image.anchor = new Anchor(symbol, address, textSize);
+        return image;
+    }
+
+    /** Takes the path of a {@code .ko} file, or the module's name in brackets. Its mapping starts with its code. */
+    public static Image kernelModule(String name) {
+        return new Image(Kind.KERNEL_MODULE, name);
+    }
+
+    public static Image kernelFunction(String name) {
+        return new Image(Kind.KERNEL_FUNCTION, name);
+    }
+
+    /** Sets the build. No file of another build is then used, wherever it lies. */
+    public Image withBuildId(@Nullable BuildId id) {
+        Image image = copy();
+        image.buildId = id;
+        return image;
+    }
+
+    /** Sets what must do without a build id: the file at the path counts only if it has this inode and is no newer. */
+    public Image withInode(long inode, @Nullable Instant seen) {
+        Image image = copy();
+        image.stamp = new Stamp(inode, seen, stamp.deleted());
+        return image;
+    }
+
+    /** Sets the release of the kernel, as {@code uname -r} prints it, that a kernel or vDSO belongs to. */
+    public Image withRelease(@Nullable String kernelRelease) {
+        Image image = copy();
+        image.release = kernelRelease;
+        return image;
+    }
+
+    /** Sets the kernel of a module, or the generated code that a process inherited and that stands in for its own. */
+    public Image withParent(Image newParent) {
+        Image image = copy();
+        image.parent = newParent;
+        return image;
+    }
+
+    /** Marks an image of a running process, whose files are reached through {@code /proc}. */
+    Image inProcess(long runningPid) {
+        Image image = copy();
+        image.pid = runningPid;
+        image.live = true;
+        return image;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Returns the path, or a name in brackets. */
+    public String name() {
+        return name;
+    }
+
+    public String baseName() {
+        return name.substring(name.lastIndexOf('/') + 1);
+    }
+
+    public @Nullable BuildId buildId() {
+        return buildId;
+    }
+
+    /** Returns the inode of a file, or 0 if it is unknown. */
+    public long inode() {
+        return stamp.inode();
+    }
+
+    public @Nullable Image parent() {
+        return parent;
+    }
+
+    public boolean isInKernel() {
+        return kind == Kind.KERNEL || kind == Kind.KERNEL_MODULE || kind == Kind.KERNEL_FUNCTION;
+    }
+
+    Stamp stamp() {
+        return stamp;
+    }
+
+    Anchor anchor() {
+        return anchor;
+    }
+
+    @Nullable
+    String release() {
+        return release;
+    }
+
+    long pid() {
+        return pid;
+    }
+
+    boolean isLive() {
+        return live;
+    }
+
+    /** Tells whether a file's id is the recorded one, which perf cuts or pads to 20 bytes. */
+    boolean isBuild(@Nullable BuildId actual) {
+        if (buildId == null || actual == null) {
+            return buildId == null;
+        }
+        return buildId.equals(actual) || Arrays.equals(buildId.toByteArray(), Arrays.copyOf(actual.toByteArray(), 20));
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Image image && key().equals(image.key());
+    }
+
+    @Override
+    public int hashCode() {
+        return key().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    /** Processes that map one build share it, whatever their inodes and roots. */
+    private String key() {
+        String result = key;
+        if (result == null) {
+            String build = buildId != null ? buildId.hex() : stamp.inode() + " " + stamp.deleted() + " " + pid;
+            result = kind + " " + build + " " + live + " " + anchor.address() + " " + release + " " + name
+                    + (parent == null ? "" : "\0" + parent.key());
+            key = result;
+        }
+        return result;
+    }
+
+    private Image copy() {
+        Image image = new Image(kind, name);
+        image.buildId = buildId;
+        image.stamp = stamp;
+        image.anchor = anchor;
+        image.release = release;
+        image.parent = parent;
+        image.pid = pid;
+        image.live = live;
+        return image;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.objlens.profiler;
+
+/**
+ * A range of process addresses, and the part of an image that it shows.
+ *
+ * @param end the first address after it
+ * @param fileOffset the offset of {@code start} in the file. The kernel and generated code have no file; their offsets
+ *     are their addresses, so this is {@code start}.
+ */
+public record Mapping(long start, long end, long fileOffset, Image image) {
+    public Mapping {
+        if (Long.compareUnsigned(start, end) >= 0) {
+            throw new IllegalArgumentException("a mapping must end after its start");
+        }
+    }
+
+    /** Returns the mapping of an image whose offsets are its addresses. */
+    public static Mapping inPlace(long start, long end, Image image) {
+        return new Mapping(start, end, start, image);
+    }
+
+    public long size() {
+        return end - start;
+    }
+
+    public long offsetOf(long address) {
+        return address - start + fileOffset;
+    }
+
+    public long addressOf(long offset) {
+        return offset - fileOffset + start;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.objlens.profiler;
+
+import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/**
+ * Resolves process addresses, opening each image at its first use. An image that is missing or damaged costs only its
+ * own addresses, which get a reason. Threads may share a resolver.
+ */
+public final class Resolver implements AutoCloseable {
+    private final OpenImages images;
+
+    public Resolver(ResolverOptions options) {
+        this.images = new OpenImages(options.openLimit, new ImageOpener(options));
+    }
+
+    /** Resolves the addresses of instructions, and answers in their order. */
+    public List<Location> resolve(AddressSpace space, long[] addresses) {
+        Location[] locations = new Location[addresses.length];
+        IdentityHashMap<Mapping, IntArrayList> groups = new IdentityHashMap<>(8);
+        for (int i = 0; i < addresses.length; i++) {
+            Mapping mapping = space.mappingAt(addresses[i]);
+            if (mapping == null) {
+                locations[i] = Location.missing(addresses[i], null, Location.Reason.UNMAPPED);
+            } else {
+                groups.computeIfAbsent(mapping, _ -> new IntArrayList()).add(i);
+            }
+        }
+        groups.forEach((mapping, places) -> {
+            long[] within = new long[places.size()];
+            Arrays.setAll(within, i -> addresses[places.get(i)]);
+            List<Location> found = resolve(mapping, within);
+            for (int i = 0; i < within.length; i++) {
+                locations[places.get(i)] = found.get(i);
+            }
+        });
+        return List.of(locations);
+    }
+
+    /**
+     * Resolves a stack: the sampled instruction, and then return addresses. Those are looked up less one, since the
+     * instruction after a call may belong to another line or function.
+     */
+    public List<Location> resolveStack(AddressSpace space, long[] leafFirst) {
+        long[] addresses = leafFirst.clone();
+        for (int i = 1; i < addresses.length; i++) {
+            addresses[i]--;
+        }
+        return resolve(space, addresses);
+    }
+
+    /** Resolves the addresses of instructions that lie in one mapping. */
+    public List<Location> resolve(Mapping mapping, long[] addresses) {
+        return images.use(mapping, source -> source.resolve(mapping, addresses));
+    }
+
+    /** Tells what was found for a mapping's image, or why nothing was. */
+    public Coverage coverage(Mapping mapping) {
+        return images.use(mapping, Source::coverage);
+    }
+
+    /** Closes the images, each as soon as no thread uses it. */
+    @Override
+    public void close() {
+        images.close();
+    }
+}

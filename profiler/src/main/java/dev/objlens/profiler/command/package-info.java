@@ -1,0 +1,5 @@
+/** The {@code profile} command. */
+@NullMarked
+package dev.objlens.profiler.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package dev.objlens.profiler.perf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+
+/** The constants of {@code linux/perf_event.h} and of perf's file format, and its strings. */
+final class Perf {
+    static final int RECORD_HEADER_SIZE = 8;
+
+    static final int PERF_RECORD_MMAP = 1;
+    static final int PERF_RECORD_LOST = 2;
+    static final int PERF_RECORD_COMM = 3;
+    static final int PERF_RECORD_EXIT = 4;
+    static final int PERF_RECORD_FORK = 7;
+    static final int PERF_RECORD_SAMPLE = 9;
+    static final int PERF_RECORD_MMAP2 = 10;
+    static final int PERF_RECORD_LOST_SAMPLES = 13;
+    static final int PERF_RECORD_KSYMBOL = 17;
+    static final int PERF_RECORD_HEADER_ATTR = 64;
+    static final int PERF_RECORD_HEADER_TRACING_DATA = 66;
+    static final int PERF_RECORD_HEADER_BUILD_ID = 67;
+    static final int PERF_RECORD_FINISHED_ROUND = 68;
+    static final int PERF_RECORD_AUXTRACE = 71;
+    static final int PERF_RECORD_EVENT_UPDATE = 78;
+    static final int PERF_RECORD_HEADER_FEATURE = 80;
+    static final int PERF_RECORD_COMPRESSED = 81;
+    static final int PERF_RECORD_COMPRESSED2 = 83;
+
+    static final int PERF_RECORD_MISC_CPUMODE_MASK = 7;
+    static final int PERF_RECORD_MISC_KERNEL = 1;
+    static final int PERF_RECORD_MISC_USER = 2;
+    static final int PERF_RECORD_MISC_MMAP_DATA = 1 << 13;
+    static final int PERF_RECORD_MISC_COMM_EXEC = 1 << 13;
+    static final int PERF_RECORD_MISC_FORK_EXEC = 1 << 13;
+    static final int PERF_RECORD_MISC_MMAP_BUILD_ID = 1 << 14;
+    static final int PERF_RECORD_MISC_BUILD_ID_SIZE = 1 << 15;
+
+    static final long PERF_SAMPLE_IP = 1;
+    static final long PERF_SAMPLE_TID = 1 << 1;
+    static final long PERF_SAMPLE_TIME = 1 << 2;
+    static final long PERF_SAMPLE_ADDR = 1 << 3;
+    static final long PERF_SAMPLE_READ = 1 << 4;
+    static final long PERF_SAMPLE_CALLCHAIN = 1 << 5;
+    static final long PERF_SAMPLE_ID = 1 << 6;
+    static final long PERF_SAMPLE_CPU = 1 << 7;
+    static final long PERF_SAMPLE_PERIOD = 1 << 8;
+    static final long PERF_SAMPLE_STREAM_ID = 1 << 9;
+    static final long PERF_SAMPLE_RAW = 1 << 10;
+    static final long PERF_SAMPLE_BRANCH_STACK = 1 << 11;
+    static final long PERF_SAMPLE_REGS_USER = 1 << 12;
+    static final long PERF_SAMPLE_STACK_USER = 1 << 13;
+    static final long PERF_SAMPLE_IDENTIFIER = 1 << 16;
+
+    static final long PERF_FORMAT_TOTAL_TIME_ENABLED = 1;
+    static final long PERF_FORMAT_TOTAL_TIME_RUNNING = 1 << 1;
+    static final long PERF_FORMAT_ID = 1 << 2;
+    static final long PERF_FORMAT_GROUP = 1 << 3;
+    static final long PERF_FORMAT_LOST = 1 << 4;
+
+    static final long PERF_CONTEXT_KERNEL = -128;
+    static final long PERF_CONTEXT_USER = -512;
+    static final long PERF_CONTEXT_USER_DEFERRED = -640;
+    static final long PERF_CONTEXT_GUEST = -2048;
+    static final long PERF_CONTEXT_MAX = -4095;
+
+    static final int HEADER_BUILD_ID = 2;
+    static final int HEADER_OSRELEASE = 4;
+    static final int HEADER_ARCH = 6;
+    static final int HEADER_EVENT_DESC = 12;
+    static final int HEADER_DIR_FORMAT = 24;
+
+    static final int BUILD_ID_SIZE = 20;
+
+    private Perf() {}
+
+    static int type(ByteBuffer record) {
+        return record.getInt(record.position());
+    }
+
+    static int misc(ByteBuffer record) {
+        return record.getChar(record.position() + 4);
+    }
+
+    /** Returns the string that starts at an index and ends at a NUL or at the limit. */
+    static String string(ByteBuffer in, int start) {
+        int end = start;
+        while (end < in.limit() && in.get(end) != 0) {
+            end++;
+        }
+        byte[] text = new byte[end - start];
+        in.get(start, text);
+        return new String(text, UTF_8);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.objlens.profiler.pprof;
+
+import com.google.protobuf.CodedOutputStream;
+import dev.objlens.addr2line.Frame;
+import dev.objlens.profiler.Location;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPOutputStream;
+
+/** A profile that is being written, gzipped. It adds the functions and strings that locations need. */
+final class ProfileOutput {
+    private static final int BUFFER_SIZE = 64 << 10;
+
+    private static final class FastGzip extends GZIPOutputStream {
+        FastGzip(OutputStream out) throws IOException {
+            super(out, BUFFER_SIZE);
+            def.setLevel(Deflater.BEST_SPEED);
+        }
+    }
+
+    final CodedOutputStream out;
+
+    private final GZIPOutputStream gzip;
+    private final UnaryOperator<String> demangler;
+    private final LongPredicate isFunctionIdTaken;
+    private final int firstString;
+    private final List<String> strings = new ArrayList<>();
+    private final Map<String, Integer> stringIndexes = new HashMap<>();
+    private final Map<List<String>, Long> functionIds = new HashMap<>();
+    private final Encoder part = new Encoder();
+    private long lastFunctionId;
+
+    /** Takes how many strings, and which functions, the caller copies from an existing profile. */
+    ProfileOutput(
+            OutputStream stream, UnaryOperator<String> demangler, int copiedStrings, LongPredicate isFunctionIdTaken)
+            throws IOException {
+        this.gzip = new FastGzip(stream);
+        this.out = CodedOutputStream.newInstance(gzip, BUFFER_SIZE);
+        this.demangler = demangler;
+        this.firstString = copiedStrings;
+        this.isFunctionIdTaken = isFunctionIdTaken;
+        stringIndexes.put("", 0);
+        if (copiedStrings == 0) {
+            strings.add("");
+        }
+    }
+
+    /** Returns the mapping's fields that say what a location has, as bits. */
+    static int detailOf(Location location) {
+        int detail = 0;
+        for (Frame frame : location.frames()) {
+            detail |= frame.function() == null ? 0 : 1 << Fields.MAPPING_HAS_FUNCTIONS;
+            if (frame.line() != 0) {
+                detail |= 1 << Fields.MAPPING_HAS_FILENAMES
+                        | 1 << Fields.MAPPING_HAS_LINE_NUMBERS
+                        | 1 << Fields.MAPPING_HAS_INLINE_FRAMES;
+            }
+        }
+        return detail;
+    }
+
+    static void addDetail(Encoder mapping, int detail) throws IOException {
+        for (int field = Fields.MAPPING_HAS_FUNCTIONS; field <= Fields.MAPPING_HAS_INLINE_FRAMES; field++) {
+            mapping.number(field, detail >> field & 1);
+        }
+    }
+
+    int string(String text) {
+        return stringIndexes.computeIfAbsent(text, _ -> {
+            strings.add(text);
+            return firstString + strings.size() - 1;
+        });
+    }
+
+    void addLines(Encoder location, List<Frame> frames) throws IOException {
+        for (Frame frame : frames) {
+            long function = function(frame);
+            part.number(Fields.LINE_FUNCTION_ID, function)
+                    .number(Fields.LINE_LINE, frame.line())
+                    .number(Fields.LINE_COLUMN, frame.column())
+                    .writeAs(Fields.LOCATION_LINE, location.out);
+        }
+    }
+
+    /** Writes the new strings, which must follow the copied ones, and closes the stream. */
+    void finish() throws IOException {
+        for (String text : strings) {
+            out.writeString(Fields.PROFILE_STRING_TABLE, text);
+        }
+        out.flush();
+        gzip.close();
+    }
+
+    private long function(Frame frame) throws IOException {
+        String name = Objects.requireNonNullElse(frame.function(), "");
+        String file = Objects.requireNonNullElse(frame.file(), "");
+        Long known = functionIds.get(List.of(name, file));
+        if (known != null) {
+            return known;
+        }
+        do {
+            lastFunctionId++;
+        } while (isFunctionIdTaken.test(lastFunctionId));
+        functionIds.put(List.of(name, file), lastFunctionId);
+        part.number(Fields.ID, lastFunctionId)
+                .number(Fields.FUNCTION_NAME, string(demangler.apply(name)))
+                .number(Fields.FUNCTION_SYSTEM_NAME, string(name))
+                .number(Fields.FUNCTION_FILENAME, string(file))
+                .writeAs(Fields.PROFILE_FUNCTION, out);
+        return lastFunctionId;
+    }
+}

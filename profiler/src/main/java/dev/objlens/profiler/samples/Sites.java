@@ -1,0 +1,182 @@
+package dev.objlens.profiler.samples;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongIntHashMap;
+import dev.objlens.addr2line.Frame;
+import dev.objlens.common.util.Parallel;
+import dev.objlens.profiler.Location;
+import dev.objlens.profiler.Mapping;
+import dev.objlens.profiler.Resolver;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ObjLongConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the places in code that stacks pass through. Processes that map the same part of a file share them. */
+public final class Sites {
+    /** Hears, on any thread, that a module is being resolved. */
+    public interface Listener {
+        void resolving(String module, int done, int total);
+    }
+
+    /** All mappings of one part of one image; the first stands for the others. */
+    private static final class Region {
+        final @Nullable Mapping mapping;
+        final LongIntHashMap instructions = new LongIntHashMap();
+        final LongIntHashMap returns = new LongIntHashMap();
+        final IntArrayList pendingSites = new IntArrayList();
+        final LongArrayList pendingAddresses = new LongArrayList();
+
+        Region(@Nullable Mapping mapping) {
+            this.mapping = mapping;
+        }
+    }
+
+    private static final int RECENT_MAPPINGS = 1 << 14;
+
+    private final Map<List<Object>, Region> regions = new HashMap<>();
+    private final IdentityHashMap<Mapping, Region> byMapping = new IdentityHashMap<>();
+    private final Region unmapped = new Region(null);
+    private final List<Region> pending = new ArrayList<>();
+    private final BitSet isReturn = new BitSet();
+    private @Nullable Location[] locations = new Location[1024];
+    private final ObjLongConsumer<Mapping> newcomers;
+    private final boolean keepsStrays;
+    private int count;
+
+    /**
+     * Starts with no sites.
+     *
+     * @param newcomers hears of the first address in each part of an image
+     * @param keepsStrays whether addresses in no mapping are told apart. A walk through code without frame pointers yields
+     *     ever new ones, each of which makes its stack distinct.
+     */
+    public Sites(ObjLongConsumer<Mapping> newcomers, boolean keepsStrays) {
+        this.newcomers = newcomers;
+        this.keepsStrays = keepsStrays;
+    }
+
+    /**
+     * Returns the site of an instruction.
+     *
+     * @param address for a return address, one less than that
+     */
+    public int at(@Nullable Mapping mapping, long address, boolean fromReturn) {
+        Region region = mapping == null ? unmapped : regionOf(mapping);
+        long offset = mapping != null ? mapping.offsetOf(address) : keepsStrays ? address : 0;
+        LongIntHashMap known = fromReturn ? region.returns : region.instructions;
+        int site = known.getOrDefault(offset, -1);
+        if (site < 0) {
+            site = newSite();
+            known.put(offset, site);
+            isReturn.set(site, fromReturn);
+            if (region.mapping == null) {
+                locations[site] = Location.missing(address, null, Location.Reason.UNMAPPED);
+            } else {
+                await(region, site, region.mapping.addressOf(offset));
+                if (region.instructions.size() + region.returns.size() == 1) {
+                    newcomers.accept(region.mapping, region.mapping.addressOf(offset));
+                }
+            }
+        }
+        return site;
+    }
+
+    /** Returns a new site whose frames the input already has. */
+    public int known(@Nullable Mapping mapping, long address, List<Frame> frames) {
+        int site = newSite();
+        locations[site] = new Location(address, mapping, frames, -1, null);
+        return site;
+    }
+
+    /** Returns a new site whose frames the input has without lines. They stay unless better ones are found. */
+    public int named(Mapping mapping, long address, List<Frame> frames) {
+        int site = known(mapping, address, frames);
+        Region region = regionOf(mapping);
+        await(region, site, Objects.requireNonNull(region.mapping).addressOf(mapping.offsetOf(address)));
+        return site;
+    }
+
+    /** Tells whether frames that were found should replace those that an input has. */
+    public static boolean isBetter(List<Frame> found, List<Frame> given) {
+        return given.isEmpty() ? !found.isEmpty() : hasLines(found) && !hasLines(given);
+    }
+
+    public static boolean hasLines(List<Frame> frames) {
+        return frames.stream().anyMatch(frame -> frame.line() != 0);
+    }
+
+    public int count() {
+        return count;
+    }
+
+    /** Tells whether the recorded address is one more than the location's. */
+    public boolean isReturn(int site) {
+        return isReturn.get(site);
+    }
+
+    /** Returns the location of a site that {@link #resolve} has seen. */
+    public Location location(int site) {
+        return Objects.requireNonNull(locations[site]);
+    }
+
+    /** Resolves the sites that are new since the last call, several modules at a time. */
+    public void resolve(Resolver resolver, UnaryOperator<Mapping> identify, Listener listener) {
+        // The largest first, so that the small ones fill the other cores meanwhile.
+        pending.sort((a, b) -> b.pendingSites.size() - a.pendingSites.size());
+        AtomicInteger done = new AtomicInteger();
+        Parallel.forEach(pending.size(), Parallel.cores(), () -> index -> {
+            Region region = pending.get(index);
+            Mapping mapping = identify.apply(Objects.requireNonNull(region.mapping));
+            listener.resolving(mapping.image().baseName(), done.getAndIncrement(), pending.size());
+            List<Location> found = resolver.resolve(mapping, region.pendingAddresses.toArray());
+            for (int i = 0; i < found.size(); i++) {
+                int site = region.pendingSites.get(i);
+                Location given = locations[site];
+                if (given == null || isBetter(found.get(i).frames(), given.frames())) {
+                    locations[site] = found.get(i);
+                }
+            }
+            region.pendingSites.release();
+            region.pendingAddresses.release();
+        });
+        pending.clear();
+    }
+
+    private void await(Region region, int site, long address) {
+        if (region.pendingSites.isEmpty()) {
+            pending.add(region);
+        }
+        region.pendingSites.add(site);
+        region.pendingAddresses.add(address);
+    }
+
+    private Region regionOf(Mapping mapping) {
+        Region region = byMapping.get(mapping);
+        if (region == null) {
+            if (byMapping.size() == RECENT_MAPPINGS) {
+                byMapping.clear();
+            }
+            List<Object> part = List.of(mapping.image(), mapping.fileOffset(), mapping.size());
+            region = regions.computeIfAbsent(part, _ -> new Region(mapping));
+            byMapping.put(mapping, region);
+        }
+        return region;
+    }
+
+    private int newSite() {
+        if (count == locations.length) {
+            locations = Arrays.copyOf(locations, 2 * count);
+        }
+        return count++;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.objlens.profiler.text;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.objlens.addr2line.Frame;
+import dev.objlens.common.bytes.InputException;
+import dev.objlens.profiler.AddressSpace;
+import dev.objlens.profiler.samples.Event;
+import dev.objlens.profiler.samples.Recording;
+import dev.objlens.profiler.samples.Sample;
+import dev.objlens.profiler.samples.Sites;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stacks as text, in any of the forms that {@link StackLines} reads. */
+public final class TextStacks implements Recording {
+    private static final int COMPLAINT_LIMIT = 10;
+
+    private final String name;
+    private final InputStream in;
+    private final Charset charset;
+    private final Supplier<AddressSpace> spaceSupplier;
+    private final Event event = new Event("samples", "count", true);
+    private final Map<String, Integer> namedSites = new HashMap<>();
+    private @Nullable AddressSpace space;
+
+    /** Takes the first bytes apart, as {@link #recognizes} did. The address space is asked for at the first address. */
+    public TextStacks(String name, InputStream in, byte[] start, Supplier<AddressSpace> space) {
+        this.name = name;
+        this.in = in;
+        this.charset = isUtf16(start) ? UTF_16 : UTF_8;
+        this.spaceSupplier = space;
+    }
+
+    public static boolean recognizes(byte[] start) {
+        for (byte value : start) {
+            if (value >= 0 && value < ' ' && value != '\t' && value != '\n' && value != '\r') {
+                return isUtf16(start);
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void read(Sites sites, Consumer<Sample> sink, Listener listener) {
+        BufferedReader text = new BufferedReader(new InputStreamReader(in, charset));
+        StackLines lines = new StackLines();
+        Sample sample = new Sample(event);
+        long stacks = 0;
+        long complaints = 0;
+        long number = 0;
+        try {
+            for (String line; (line = text.readLine()) != null; ) {
+                number++;
+                try {
+                    if (lines.add(number == 1 ? line.replace("\ufeff", "") : line)) {
+                        fill(sample, lines, sites);
+                        sink.accept(sample);
+                        listener.progress(++stacks);
+                    }
+                } catch (StackLines.BadLine e) {
+                    if (stacks == 0 && complaints == COMPLAINT_LIMIT) {
+                        break;
+                    }
+                    if (complaints++ < (stacks == 0 ? 1 : COMPLAINT_LIMIT)) {
+                        listener.damage(name + ": line " + number + ": " + e.getMessage() + "; the line is left out");
+                    }
+                }
+            }
+        } catch (IOException e) {
+            listener.damage(new InputException(name, e).getMessage() + "; using the " + stacks + " stacks before that");
+        }
+        if (stacks == 0 || complaints > 2 * stacks) {
+            throw new InputException(
+                    name, "is neither perf.data nor a pprof profile, and holds no stacks of addresses as text");
+        }
+        if (complaints > 1) {
+            listener.damage(name + ": " + complaints + " lines in all are left out");
+        }
+        if (lines.isInBlock()) {
+            listener.damage(name + ": line " + number + ": the last stack is cut short, and left out");
+        }
+    }
+
+    @Override
+    public List<Event> events() {
+        return List.of(event);
+    }
+
+    private void fill(Sample sample, StackLines lines, Sites sites) {
+        sample.depth = 0;
+        sample.count = lines.count();
+        sample.period = lines.count();
+        boolean inKernel = false;
+        for (int i = 0; i < lines.depth(); i++) {
+            String function = lines.name(i);
+            if (function != null) {
+                sample.push(namedSites.computeIfAbsent(
+                        function, _ -> sites.known(null, 0, List.of(new Frame(function, null, 0, 0, 0, false)))));
+                continue;
+            }
+            long address = lines.address(i);
+            // The first user address under kernel frames is where the thread was stopped.
+            boolean isReturn = i > 0 && !(inKernel && address >= 0);
+            inKernel = address < 0;
+            long instruction = isReturn ? address - 1 : address;
+            sample.push(sites.at(space().mappingAt(instruction), instruction, isReturn));
+        }
+    }
+
+    private AddressSpace space() {
+        if (space == null) {
+            space = spaceSupplier.get();
+        }
+        return space;
+    }
+
+    private static boolean isUtf16(byte[] start) {
+        return start.length >= 2 && ((start[0] == -1 && start[1] == -2) || (start[0] == -2 && start[1] == -1));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.objlens.profiler;
+
+import static dev.objlens.profiler.Profiles.pipe;
+import static dev.objlens.profiler.Profiles.profile;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.objlens.testdata.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TextStacksTest {
+    private static final Layout PIE = Layout.of("pie");
+
+    @TempDir
+    Path folder;
+
+    private Path maps;
+
+    @BeforeEach
+    void saveMaps() throws IOException {
+        Path program = Files.copy(PIE.file(), folder.resolve("my app"));
+        maps = Files.writeString(
+                folder.resolve("maps"), """
+                \ufeffThe maps of the app\r
+                555500000000-555500001000 r--p 00000000 fe:00 %1$s      %2$s\r
+                555500001000-555500002000 r-xp 00001000 fe:00 %1$s      %2$s\r
+                Size:                  4 kB\r
+                7ffd00000000-7ffd00021000 rw-p 00000000 00:00 0\r
+                """.formatted(Files.getAttribute(program, "unix:ino"), program));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "0x%1$x 0x%2$x\n0x%1$x 0x%2$x",
+                "\ufeffStacks of the app\r\n\r\n  0X%1$X,\t0X%2$X  2 \r\n# done\r\n",
+                "%1$x %2$x\n\n%1$016x, %2$016x\n",
+                "0x%2$x;0x%1$x 2\n",
+                "%2$x; %1$x\nends_in_call;0x%1$x 1\n",
+                "Attaching 1 probe...\n\n@[\n    %1$x\n    %2$x\n]: 2\n"
+            })
+    void everyWayOfWritingAStackGivesTheSameFrames(String form) {
+        String text = form.formatted(PIE.at("helper"), PIE.at("_start"));
+        assertThat(folded(text.getBytes(UTF_8)).succeeded()).isEqualTo("ends_in_call;outer;helper 2\n");
+        String marked = text.startsWith("\ufeff") ? text : "\ufeff" + text;
+        assertThat(folded(marked.getBytes(UTF_16LE)).succeeded()).isEqualTo("ends_in_call;outer;helper 2\n");
+    }
+
+    @Test
+    void aBadLineCostsOnlyItself() {
+        Run run =
+                folded("0x%1$x\n0x12g4 0x10\n0x%1$x\n".formatted(PIE.at("leaf")).getBytes(UTF_8));
+        assertThat(run.out()).isEqualTo("leaf 2\n");
+        assertThat(run.err()).contains("standard input: line 2: '0x12g4' is no address");
+        assertThat(run.status()).isEqualTo(1);
+    }
+
+    @Test
+    void whatCannotBeReadGetsOneLineAndLeavesTheOutputAlone() throws IOException {
+        Path output = Files.writeString(folder.resolve("out.html"), "before");
+        Path stacks = Files.writeString(folder.resolve("stacks"), "0x1000\n");
+        assertFails(profile(stacks), 2, "need --pid or --maps");
+        assertFails(profile("--maps", stacks, stacks), 1, "holds no mappings");
+        assertFails(profile("--pid", Integer.MAX_VALUE, stacks), 1, "no such process");
+        assertFails(profile("-o", stacks, stacks), 2, "would replace the input");
+        assertFails(profile("-f", "svg", stacks), 2, "takes one of top, folded");
+        assertFails(profile(folder.resolve("absent")), 1, "absent: no such file");
+        assertFails(profile(folder), 1, "is a directory");
+        assertFails(profile("-"), 1, "is empty");
+        assertFails(profile(PIE.file()), 1, "is not perf.data");
+        assertFails(profile("-o", output, Layout.FOLDER.resolve("app.c")), 1, "holds no stacks");
+        assertThat(output).hasContent("before");
+    }
+
+    private static void assertFails(Run run, int status, String message) {
+        assertThat(run.err().lines()).singleElement().asString().contains(message);
+        assertThat(run.status()).isEqualTo(status);
+    }
+
+    private Run folded(byte[] input) {
+        return pipe(input, "--maps", maps, "-f", "folded", "-");
+    }
+}
