@@ -75,7 +75,7 @@ class SymbolizerCommandTest {
     @Test
     void pastedAddressesGiveTheRepliesOfCleanOnes() {
         long use = address("_Z3usePKv");
-        String pasted = "\ufeff0X%X\r\n\r\n  \t0x%x  \n\n%d,\nCODE\t0x%016x remark".formatted(use, use, use, use);
+        String pasted = "\ufeff0X%X\r\n\r\n  \t0x%x  \n\n%d,\rCODE\t0x%016x remark".formatted(use, use, use, use);
         assertThat(run(pasted, "-e", PROGRAM)).isEqualTo(new Run(0, USE.repeat(4), ""));
     }
 

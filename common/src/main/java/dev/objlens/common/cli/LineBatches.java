@@ -66,7 +66,7 @@ public final class LineBatches {
         return starts[line];
     }
 
-    /** Returns where a line ends, before its LF or CRLF. */
+    /** Returns where a line ends, before its LF, CRLF or lone CR. */
     public int end(int line) {
         int end = starts[line + 1] - 1;
         return end > starts[line] && text[end - 1] == '\r' ? end - 1 : end;
@@ -90,6 +90,8 @@ public final class LineBatches {
         for (int at = filled; at < filled + length; at++) {
             if (text[at] == '\n') {
                 endLine(at);
+            } else if (at > starts[count] && text[at - 1] == '\r') {
+                endLine(at - 1);
             }
         }
         filled += length;
