@@ -17,7 +17,7 @@ class FlamePageTest {
     /** Uses the page with the mouse and its search button, and writes down what it then shows. */
     private static final String VISITOR = """
             <script>
-            const seen = [];
+            const seen = ['at the root ' + (scrollY > 0)];
             const box = () => canvas.getBoundingClientRect();
             function act(type, share, level) {
                 const place = {clientX: box().left + share * box().width, clientY: box().bottom - 16 * level - 8};
@@ -44,8 +44,9 @@ class FlamePageTest {
 
     @Test
     void thePageShowsSearchesAndZoomsAndNamesStayText() throws IOException {
-        String stacks = "main;</script><b> 5\nmain;<!--<script>'\\ 2\nmain;0x%x 3\n"
-                .formatted(Layout.of("pie").at("helper"));
+        String stacks = "main;</script><b>" + ";deeper".repeat(100)
+                + " 5\nmain;<!--<script>'\\ 2\nmain;0x%x 3\n"
+                        .formatted(Layout.of("pie").at("helper"));
         Path input = Files.writeString(folder.resolve("<b>.txt"), stacks);
         Path page = folder.resolve("page.html");
         profile("--maps", Layout.FOLDER.resolve("training.maps"), "--symfs", Layout.FOLDER, "-o", page, input)
@@ -55,6 +56,7 @@ class FlamePageTest {
         Files.writeString(page, html.replace("</body>", VISITOR + "</body>"));
         assertThat(show(page).replace("&lt;", "<").replace("&gt;", ">").split("\\||</?html[^>]*>", -1))
                 .containsSubsequence(
+                        "at the root true",
                         "<!--<script>'\\ (2 samples, 20.00%)",
                         "</script><b> (5 samples, 50.00%)",
                         "outer (3 samples, 30.00%)",

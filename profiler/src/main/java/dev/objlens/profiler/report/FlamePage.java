@@ -22,6 +22,9 @@ public final class FlamePage {
     private static final String NAMES_START = "const cpool = [";
     private static final String NAMES_END = "\n];";
 
+    /** A deep graph would open at its thin tips. */
+    private static final String SCROLL_TO_ROOT = "<script>scrollTo(0, document.body.scrollHeight)</script>";
+
     private FlamePage() {}
 
     public static void write(Profile profile, Sites sites, Event event, Style style, String input, Output out) {
@@ -46,7 +49,7 @@ public final class FlamePage {
         }
         ByteArrayOutputStream page = new ByteArrayOutputStream();
         graph.dump(new PrintStream(page, false, UTF_8));
-        out.sink().text(withInertNames(page.toString(UTF_8)));
+        out.sink().text(withInertNames(page.toString(UTF_8)).replace("</body>", SCROLL_TO_ROOT + "</body>"));
     }
 
     /** The renderer quotes names for JavaScript but not for HTML, where {@code </script>} or {@code <!--} would act. */
