@@ -22,6 +22,12 @@ choose_tuning() {
             -XX:PretenureSizeThreshold=512k -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
         export GLIBC_TUNABLES="glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}"
         ;;
+    relocs)
+        # A log is read in less time than the compiler takes to inline the whole parser into one method.
+        tuning=general
+        tuning_options="-XX:-AOTReplayTraining -Xmn4m -XX:FreqInlineSize=35 -XX:MaxInlineLevel=2
+            -XX:InlineSmallCode=500 -XX:LoopUnrollLimit=0"
+        ;;
     json)
         tuning=general
         tuning_options=-XX:-AOTReplayTraining

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Goes through the lines of build logs, and counts the overflows in them. */
 final class LogReader implements Consumer<String> {
     private static final String DEFINED_IN = ">>> defined in ";
+    /** How much a build system may put before such a line. */
+    private static final int PREFIX_LIMIT = 200;
+
     private static final int UNPARSED_SAMPLES = 5;
     private static final int UNPARSED_LENGTH = 400;
     private static final List<String> OVERFLOW_WORDS = List.of(
@@ -55,13 +58,17 @@ final class LogReader implements Consumer<String> {
 
     @Override
     public void accept(String line) {
-        int defined = line.indexOf(DEFINED_IN, 0, Math.min(line.length(), UNPARSED_LENGTH / 2));
+        int arrows = line.indexOf('>', 0, Math.min(line.length(), PREFIX_LIMIT));
+        int defined = arrows < 0 ? -1 : line.indexOf(DEFINED_IN, arrows, Math.min(line.length(), PREFIX_LIMIT));
         if (defined >= 0) {
             if (pending != null && pending.targetObject == null) {
                 int hint = line.indexOf("; ", defined);
                 pending.targetObject = line.substring(defined + DEFINED_IN.length(), hint < 0 ? line.length() : hint)
                         .strip();
             }
+            return;
+        }
+        if (line.startsWith(">>> referenced by ", arrows)) {
             return;
         }
         Diagnostic message = parser.parse(line);

@@ -25,6 +25,11 @@ final class MessageParser {
 
     private @Nullable String currentFunction;
 
+    /** The last range, which nearly every message repeats. */
+    private String rangeText = " is not in [0, 0]";
+
+    private Range range = new Range(0, 0);
+
     /** Returns null for any other line, and for a message that is damaged. */
     @Nullable
     Diagnostic parse(String line) {
@@ -53,7 +58,7 @@ final class MessageParser {
     }
 
     /** {@code FILE:([function NAME: ]SECTION[+0xOFFSET]): relocation TYPE [against NAME ]out of range: V is not in [A, B]} */
-    private static @Nullable Diagnostic lldOrMold(String line, int placeEnd) {
+    private @Nullable Diagnostic lldOrMold(String line, int placeEnd) {
         Diagnostic found = new Diagnostic();
         int typeStart = placeEnd + RELOCATION.length();
         int typeEnd = line.indexOf(' ', typeStart);
@@ -77,24 +82,29 @@ final class MessageParser {
     }
 
     /** Returns where the range ends. */
-    private static int readNumbers(String line, int start, boolean fromMold, Diagnostic found) {
+    private int readNumbers(String line, int start, boolean fromMold, Diagnostic found) {
         int valueEnd = line.indexOf(' ', start);
-        if (!line.startsWith(NOT_IN, valueEnd)) {
-            throw new NumberFormatException();
+        if (!line.startsWith(rangeText, valueEnd)) {
+            readRange(line, valueEnd, fromMold);
         }
-        int comma = line.indexOf(',', valueEnd);
-        int close = line.indexOf(fromMold ? ')' : ']', comma);
-        long value = decimal(line, start, valueEnd);
-        long low = decimal(line, valueEnd + NOT_IN.length(), comma);
-        long high = decimal(line, comma + 2, close) - (fromMold ? 1 : 0);
         // lld counts the upper part of a RISC-V address in pages.
-        boolean inPages = high == (1 << 19) - 1
+        boolean inPages = range.high() == (1 << 19) - 1
                 && found.type.startsWith("R_RISCV_")
                 && (found.type.endsWith("HI20") || found.type.startsWith("R_RISCV_CALL"));
-        int shift = inPages ? PAGE_BITS : 0;
-        found.value = value << shift;
-        found.range = new Range(low << shift, high << shift);
-        return close + 1;
+        found.value = decimal(line, start, valueEnd) << (inPages ? PAGE_BITS : 0);
+        found.range = inPages ? new Range(range.low() << PAGE_BITS, range.high() << PAGE_BITS) : range;
+        return valueEnd + rangeText.length();
+    }
+
+    private void readRange(String line, int start, boolean fromMold) {
+        if (!line.startsWith(NOT_IN, start)) {
+            throw new NumberFormatException();
+        }
+        int comma = line.indexOf(',', start);
+        int close = line.indexOf(fromMold ? ')' : ']', comma);
+        range = new Range(
+                decimal(line, start + NOT_IN.length(), comma), decimal(line, comma + 2, close) - (fromMold ? 1 : 0));
+        rangeText = line.substring(start, close + 1);
     }
 
     private static void readPlace(String line, int start, int end, Diagnostic found) {
@@ -111,7 +121,7 @@ final class MessageParser {
         int sectionStart = start;
         if (line.startsWith(FUNCTION, start)) {
             // Before version 14, lld gives either a function or a section.
-            int colon = found.offset == null ? end : lastIndexOf(line, ": .", start, sectionEnd);
+            int colon = found.offset == null ? end : line.indexOf(": .", start, sectionEnd);
             colon = colon >= 0 ? colon : line.lastIndexOf(": ", sectionEnd);
             found.function = line.substring(start + FUNCTION.length(), colon);
             sectionStart = colon + 2;

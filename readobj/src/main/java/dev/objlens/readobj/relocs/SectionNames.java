@@ -13,27 +13,28 @@ final class SectionNames {
     static final String UNDEFINED = "*UND*";
 
     /** What every linker's default layout gathers under one name, the longer of two alike first. */
-    private static final List<String> PREFIXES = List.of(
-            ".text",
-            ".gcc_except_table",
-            ".rodata",
-            ".data.rel.ro",
-            ".data",
-            ".bss.rel.ro",
-            ".bss",
-            ".tdata",
-            ".tbss",
-            ".ltext",
-            ".lrodata",
-            ".ldata",
-            ".lbss",
-            ".sdata",
-            ".sbss",
-            ".srodata",
-            ".init_array",
-            ".fini_array",
-            ".ARM.exidx",
-            ".ARM.extab");
+    private static final String[] PREFIXES = {
+        ".text",
+        ".gcc_except_table",
+        ".rodata",
+        ".data.rel.ro",
+        ".data",
+        ".bss.rel.ro",
+        ".bss",
+        ".tdata",
+        ".tbss",
+        ".ltext",
+        ".lrodata",
+        ".ldata",
+        ".lbss",
+        ".sdata",
+        ".sbss",
+        ".srodata",
+        ".init_array",
+        ".fini_array",
+        ".ARM.exidx",
+        ".ARM.extab"
+    };
 
     private final @Nullable LinkMap map;
     private final List<OutputSection> layout;
@@ -113,8 +114,9 @@ final class SectionNames {
         }
         usedInputSections = true;
         for (String prefix : PREFIXES) {
-            if (section.startsWith(prefix)
-                    && (section.length() == prefix.length() || section.charAt(prefix.length()) == '.')) {
+            int end = prefix.length();
+            if ((section.length() == end || (section.length() > end && section.charAt(end) == '.'))
+                    && section.startsWith(prefix)) {
                 return prefix;
             }
         }

@@ -30,6 +30,7 @@ final class Tally {
 
     private final Map<List<String>, Bucket> buckets = new HashMap<>();
     private final int sampleLimit;
+    private @Nullable Bucket last;
 
     Tally(int sampleLimit) {
         this.sampleLimit = sampleLimit;
@@ -84,7 +85,15 @@ final class Tally {
     }
 
     private Bucket bucket(String type, String source, String target, @Nullable Range range) {
-        Bucket bucket = buckets.computeIfAbsent(List.of(type, source, target), Bucket::new);
+        Bucket bucket = last;
+        // Overflows come in runs.
+        if (bucket == null
+                || !bucket.key[0].equals(type)
+                || !bucket.key[1].equals(source)
+                || !bucket.key[2].equals(target)) {
+            bucket = buckets.computeIfAbsent(List.of(type, source, target), Bucket::new);
+            last = bucket;
+        }
         Range known = bucket.range;
         if (known == null) {
             bucket.range = range;

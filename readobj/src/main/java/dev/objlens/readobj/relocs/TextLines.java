@@ -48,7 +48,7 @@ final class TextLines {
             byte[] buffer = new byte[BLOCK];
             String rest = "";
             for (String block; (block = utf16 == null ? read(in, buffer) : read(utf16)) != null; ) {
-                rest = split(rest, block.replace('\r', '\n'), action);
+                rest = split(rest, block.indexOf('\r') < 0 ? block : block.replace('\r', '\n'), action);
                 if (rest.length() > LINE_LIMIT) {
                     throw new InputException(name, "a line is longer than the limit of 16 MiB");
                 }
