@@ -7,7 +7,11 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>objlens-dist</artifactId>
-  <description>The objlens program: its command table and the training run for the start-up cache.</description>
+  <description>The objlens program: its command table, the training run for the start-up cache, and what packs a release.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -1,14 +1,24 @@
-# What every start needs. Sourced, with $root set; the one fork is the search for changed sources.
+# What every start needs, in a checkout and in the release archive. Sourced, with $root set.
 
-# Sets $build and $java, and fails if there is no build or it is older than its sources.
-load_current_build() {
+# Sets $java, $build, which is the folder of the start-up caches, and $module, which holds the program in a release.
+load_release() {
+    java=$1/runtime/bin/java build=$1/lib module=objlens
+}
+
+# Sets the same for a checkout's last build, and fails if there is none.
+load_last_build() {
     [ -f "$root/target/run/current" ] || return 1
     { read -r build && read -r java; } <"$root/target/run/current"
-    build=$root/target/run/$build
-    [ -x "$java" ] && [ -f "$build/started" ] || return 1
+    build=$root/target/run/$build module=
+    [ -x "$java" ] && [ -f "$build/checked" ]
+}
+
+# Also fails if a file was touched since the build was last checked. This is the one fork of a start.
+load_current_build() {
     # The change time also catches a file put back with an old date; a folder's catches a deletion.
-    [ -z "$(find "$root/pom.xml" "$root"/*/pom.xml "$root"/*/src/main "$root/bin/lib" "$java" \
-        -cnewer "$build/started" -print 2>&1)" ]
+    # A recent date on objlens.jar, which pin_dates makes old, shows that the checkout was copied.
+    load_last_build && [ -z "$(find "$root/pom.xml" "$root"/*/pom.xml "$root"/*/src/main "$root/bin/lib" "$java" \
+        "$build/objlens.jar" \( -name objlens.jar -mtime -3650 -o ! -name objlens.jar -cnewer "$build/checked" \) 2>&1)" ]
 }
 
 # Sets $tuning, which names the start-up cache of a command line, and $tuning_options. See docs/architecture.md.
@@ -39,11 +49,23 @@ choose_tuning() {
     esac
 }
 
-# Replaces this shell with the JVM. A start-up cache is valid only for the options it was trained with.
+# run_java CACHE_OPTION CLASS ARGUMENT... replaces this shell with the JVM.
+# A start-up cache is valid only for the options it was trained with.
 run_java() {
-    # In the C locale the JVM cannot open a file whose name is not ASCII.
-    export LC_ALL=C.UTF-8 LANGUAGE=
+    cache_option=$1 class=dev.objlens.dist.$2
+    shift 2
+    if [ -n "$module" ]; then
+        # Cached adapters are machine code for the processor that made them, and a release runs on others.
+        set -- -XX:-AOTAdapterCaching -m "$module/$class" "$@"
+    else
+        set -- -cp "$build/objlens.jar" "$class" "$@"
+    fi
+    # In the C locale the JVM cannot open a file whose name is not ASCII. On macOS it can, and C.UTF-8 may be missing.
+    [ -d /System/Library/CoreServices ] || export LC_ALL=C.UTF-8 LANGUAGE=
+    # These are meant for other programs: a collector or an agent named there would keep this JVM from starting.
+    unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS CLASSPATH
+    # shellcheck disable=SC2086 # Both variables hold lists of options.
     exec "$java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-UsePerfData -XX:+UseSerialGC \
-        -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 --enable-native-access=ALL-UNNAMED \
-        $tuning_options ${OBJLENS_JAVA_OPTS:-} -cp "$build/objlens.jar" "$@"
+        -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 --enable-native-access="${module:-ALL-UNNAMED}" \
+        $tuning_options ${OBJLENS_JAVA_OPTS:-} "$cache_option" "$@"
 }

@@ -39,8 +39,16 @@ class LauncherTest {
     void whatTheJvmHasToSayStaysOffStdout() {
         ProcessBuilder builder = new ProcessBuilder(LAUNCHER.toString(), "addr2line", "-e", PROGRAM.toString(), "0");
         // The start-up cache does not fit this option, of which the JVM would warn.
-        builder.environment().put("JAVA_TOOL_OPTIONS", "-XX:+UseCompactObjectHeaders");
+        builder.environment().put("OBJLENS_JAVA_OPTS", "-XX:+UseCompactObjectHeaders");
         assertThat(Run.process(builder, "").succeeded()).isEqualTo("??:0\n");
+    }
+
+    @Test
+    void optionsMeantForOtherJavaProgramsAreIgnored() {
+        ProcessBuilder builder = new ProcessBuilder(LAUNCHER.toString(), "demangle", "_Z1fv");
+        builder.environment().put("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC");
+        builder.environment().put("JDK_JAVA_OPTIONS", "-javaagent:missing.jar");
+        assertThat(Run.process(builder, "")).isEqualTo(new Run(0, "f()\n", ""));
     }
 
     @Test

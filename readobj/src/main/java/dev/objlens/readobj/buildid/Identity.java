@@ -26,7 +26,8 @@ public record Identity(
     /**
      * Reads the ids of each slice of a file.
      *
-     * @throws InputException if the file is unreadable or malformed, as one with two different ids is
+     * @throws dev.objlens.common.bytes.InputException if the file is unreadable or malformed, as one with two
+     *     different ids is
      */
     public static List<Identity> of(Path path) {
         try (Lifetime lifetime = new Lifetime()) {

@@ -53,7 +53,7 @@ public record Pairing(Outcome outcome, List<Check> checks) {
      * Compares a binary with its debug file or dSYM bundle, or a debug file with its supplementary file.
      *
      * @param search finds the supplementary file that the debug file names, if it names one
-     * @throws InputException if either file is unreadable or malformed
+     * @throws dev.objlens.common.bytes.InputException if either file is unreadable or malformed
      */
     public static Pairing of(Path binary, Path debugFile, DebugSearch search) {
         try (Lifetime lifetime = new Lifetime()) {

@@ -45,7 +45,7 @@ public final class Verifier {
     /**
      * Returns the verdict on a file, or one for each slice of a universal file.
      *
-     * @throws InputException if the file is unreadable or malformed
+     * @throws dev.objlens.common.bytes.InputException if the file is unreadable or malformed
      */
     public List<Verification> verify(Path path) {
         try (Lifetime lifetime = new Lifetime()) {
