@@ -164,6 +164,13 @@ class PerfDataTest {
     }
 
     @Test
+    void aStrayWordThatLooksLikeAContextCostsOnlyItsFrame() {
+        PerfFile recording =
+                new PerfFile().load(1, 7, PIE, "/app/pie").sample(2, 7, PIE.at("leaf"), -1, KERNEL, AFTER_LAST_CALL);
+        assertThat(folded(recording.fileForm())).isEqualTo(":7;ends_in_call;[unknown];[unknown];leaf 1\n");
+    }
+
+    @Test
     void theSummaryNamesModulesThatAreOfAnotherBuildOrLackDebugData() {
         Run run = run(new PerfFile()
                 .buildId("/app/other-build", PIE.id())

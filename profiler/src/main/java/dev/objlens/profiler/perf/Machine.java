@@ -139,13 +139,16 @@ final class Machine {
         sample.depth = 0;
         Space space = guest;
         int isReturn = 0;
+        boolean inUser = false;
         for (int i = start; i < end; i++) {
             long word = chain[i];
-            if (!isContext(word)) {
+            // The user part comes last, and a walk that has gone astray in it yields words that look like marks.
+            if (!isContext(word) || (inUser && isReturn != 0)) {
                 sample.push(site(space, word, isReturn));
                 isReturn = 1;
             } else if (i + 1 < end && !isContext(chain[i + 1])) {
-                space = word == Perf.PERF_CONTEXT_USER
+                inUser = word == Perf.PERF_CONTEXT_USER;
+                space = inUser
                         ? userSpace(task.process, chain[i + 1], sample.depth > 0)
                         : word == Perf.PERF_CONTEXT_KERNEL ? kernel : guest;
                 isReturn = 0;
