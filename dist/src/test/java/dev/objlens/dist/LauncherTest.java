@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +24,13 @@ class LauncherTest {
 
     @TempDir
     Path folder;
+
+    /** Under a plain {@code mvn install} the first start builds, and says so on stderr. */
+    @BeforeAll
+    @Timeout(300)
+    static void build() {
+        Run.process(LAUNCHER, "--version").succeeded();
+    }
 
     @Test
     void runsThroughALinkInTheCLocaleOnAFileWhoseNameIsNotAscii() throws IOException {
@@ -64,6 +72,13 @@ class LauncherTest {
             assertThat(process.waitFor()).isEqualTo(141);
         }
         assertThat(process.getErrorStream()).isEmpty();
+    }
+
+    @Test
+    void anOptionThatLacksItsValueIsNotCalledUnknown() {
+        assertThat(Run.process(LAUNCHER, "addr2line", "-e").err())
+                .hasLineCount(1)
+                .contains("requires an argument");
     }
 
     @Test

@@ -22,7 +22,8 @@ public final class Options {
         try {
             return parser.parse(arguments.toArray(new String[0]));
         } catch (OptionException e) {
-            String name = e.options().getFirst();
+            // An option with several names is reported as "e/exe".
+            String name = e.options().getFirst().split("/", -1)[0];
             if (parser.recognizedOptions().containsKey(name)) {
                 throw new UsageException(String.valueOf(e.getMessage()));
             }
