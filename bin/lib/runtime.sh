@@ -23,8 +23,8 @@ load_current_build() {
 
 # Sets $tuning, which names the start-up cache of a command line, and $tuning_options. See docs/architecture.md.
 choose_tuning() {
-    # Unlike readobj's text, its JSON runs long enough in library code for the optimizing compiler to pay.
-    case "$*" in readobj*--json* | readobj*JSON*) set -- json ;; esac
+    # Unlike readobj's text, its JSON and its stack maps run long enough for the optimizing compiler to pay.
+    case "$*" in readobj*--json* | readobj*JSON*) set -- json ;; readobj*\ -stackmap* | readobj*\ --stackmap*) set -- stackmap ;; esac
     case ${1:-} in
     addr2line | symbolizer | demangle | index | readobj | profile)
         tuning=lookup
@@ -37,6 +37,10 @@ choose_tuning() {
         tuning=general
         tuning_options="-XX:-AOTReplayTraining -Xmn4m -XX:FreqInlineSize=35 -XX:MaxInlineLevel=2
             -XX:InlineSmallCode=500 -XX:LoopUnrollLimit=0"
+        ;;
+    stackmap | types)
+        tuning=general
+        tuning_options="-XX:FreqInlineSize=100 -XX:LoopUnrollLimit=0 -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
         ;;
     json)
         tuning=general

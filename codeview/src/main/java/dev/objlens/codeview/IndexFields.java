@@ -9,11 +9,17 @@ import static dev.objlens.codeview.Records.u16;
 final class IndexFields {
     private static final int INDEX = Integer.BYTES;
     private static final int LF_PAD0 = 0xf0;
+    private static final int LAYOUT_WORDS = 5;
+    private static final int ID_SHIFT = 8;
+    private static final int KNOWN = 1 << 15;
+    /** By kind, for the records whose indexes lie at fixed places. */
+    private static final char[] LAYOUTS = layouts();
 
     /** Each field's place in the array, shifted left, with 1 in the low bit if it names an id. */
     private final int[] fields = new int[Records.LARGEST / INDEX + Records.SLACK];
 
     private int count;
+    private long highestIndex;
     private boolean understood;
     /** The end of the last field, whether or not it names a built-in type. */
     private int reach;
@@ -23,6 +29,7 @@ final class IndexFields {
         int payload = record + Records.HEADER;
         int end = record + Records.size(data, record);
         count = 0;
+        highestIndex = 0;
         reach = payload;
         understood = true;
         int kind = Records.kind(data, record);
@@ -44,6 +51,10 @@ final class IndexFields {
         return count;
     }
 
+    long highestIndex() {
+        return highestIndex;
+    }
+
     /** Returns where a field lies in the array. */
     int place(int field) {
         return fields[field] >>> 1;
@@ -59,24 +70,40 @@ final class IndexFields {
         return understood;
     }
 
+    /** Kinds follow each other at random, so this goes by a table and takes no branch that depends on the kind. */
     private void findInFixedLayout(byte[] data, int kind, int payload) {
-        // Bit n stands for the payload's nth word.
-        int words = switch (kind) {
-            case Leaf.LF_MODIFIER, Leaf.LF_BITFIELD, Leaf.LF_STRING_ID, Leaf.LF_UDT_MOD_SRC_LINE -> 0b1;
-            case Leaf.LF_POINTER -> (data[payload + 4] >> 6 & 3) == 1 ? 0b101 : 0b1; // To a member, of a class.
-            case Leaf.LF_PROCEDURE -> 0b101;
-            case Leaf.LF_MFUNCTION -> 0b10111;
-            case Leaf.LF_ARRAY, Leaf.LF_VFTABLE, Leaf.LF_FUNC_ID, Leaf.LF_MFUNC_ID, Leaf.LF_UDT_SRC_LINE -> 0b11;
-            case Leaf.LF_CLASS, Leaf.LF_STRUCTURE, Leaf.LF_INTERFACE -> 0b1110;
-            case Leaf.LF_UNION -> 0b10;
-            case Leaf.LF_ENUM -> 0b110;
-            default -> 0;
-        };
-        int ids = kind == Leaf.LF_FUNC_ID || kind == Leaf.LF_STRING_ID ? 0b1 : kind == Leaf.LF_UDT_SRC_LINE ? 0b10 : 0;
-        understood = words != 0 || kind == Leaf.LF_VTSHAPE || kind == Leaf.LF_LABEL;
-        for (; words != 0; words &= words - 1) {
-            int word = Integer.numberOfTrailingZeros(words);
-            add(data, payload + word * INDEX, ids >> word & 1);
+        int layout = LAYOUTS[Math.min(kind, LAYOUTS.length - 1)];
+        // Bits 5 to 7 of a pointer's attributes are 2 or 3 if it points to a member, whose class then follows.
+        int unlikeMemberPointer = (kind ^ Leaf.LF_POINTER) | ((data[payload + 4] >> 6 & 3) ^ 1);
+        layout |= ((unlikeMemberPointer - 1) >>> 31) << 2;
+        understood = layout != 0;
+        for (int word = 0; word < LAYOUT_WORDS; word++) {
+            int index = s32(data, payload + word * INDEX) & -(layout >> word & 1);
+            note(payload + word * INDEX, layout >> (word + ID_SHIFT) & 1, index);
+        }
+        reach = payload + INDEX * (Integer.SIZE - Integer.numberOfLeadingZeros(layout & ((1 << LAYOUT_WORDS) - 1)));
+    }
+
+    private static char[] layouts() {
+        char[] layouts = new char[Leaf.LF_UDT_MOD_SRC_LINE + 2];
+        describe(layouts, 0, 0, Leaf.LF_VTSHAPE, Leaf.LF_LABEL);
+        describe(layouts, 0b1, 0, Leaf.LF_POINTER, Leaf.LF_MODIFIER, Leaf.LF_BITFIELD, Leaf.LF_UDT_MOD_SRC_LINE);
+        describe(layouts, 0b101, 0, Leaf.LF_PROCEDURE);
+        describe(layouts, 0b10111, 0, Leaf.LF_MFUNCTION);
+        describe(layouts, 0b11, 0, Leaf.LF_ARRAY, Leaf.LF_VFTABLE, Leaf.LF_MFUNC_ID);
+        describe(layouts, 0b1110, 0, Leaf.LF_CLASS, Leaf.LF_STRUCTURE, Leaf.LF_INTERFACE);
+        describe(layouts, 0b10, 0, Leaf.LF_UNION);
+        describe(layouts, 0b110, 0, Leaf.LF_ENUM);
+        describe(layouts, 0b1, 0b1, Leaf.LF_STRING_ID);
+        describe(layouts, 0b11, 0b1, Leaf.LF_FUNC_ID);
+        describe(layouts, 0b11, 0b10, Leaf.LF_UDT_SRC_LINE);
+        return layouts;
+    }
+
+    /** Bit n of {@code indexes} says that the payload's nth word is an index, and of {@code ids} that it names an id. */
+    private static void describe(char[] layouts, int indexes, int ids, int... kinds) {
+        for (int kind : kinds) {
+            layouts[kind] = (char) (KNOWN | ids << ID_SHIFT | indexes);
         }
     }
 
@@ -130,7 +157,13 @@ final class IndexFields {
 
     private void add(byte[] data, int at, int id) {
         reach = at + INDEX;
+        note(at, id, s32(data, at));
+    }
+
+    private void note(int at, int id, int index) {
+        long unsigned = Integer.toUnsignedLong(index);
         fields[count] = at << 1 | id;
-        count += s32(data, at) >>> 12 != 0 ? 1 : 0;
+        count += (int) ((Leaf.FIRST_INDEX - 1 - unsigned) >>> 63);
+        highestIndex = Math.max(highestIndex, unsigned);
     }
 }

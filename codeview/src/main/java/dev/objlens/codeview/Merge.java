@@ -127,10 +127,7 @@ final class Merge {
     }
 
     private void number() {
-        Parallel.forEach(sources.length, threads, () -> {
-            RecordWindow window = new RecordWindow(SPARSE_READ);
-            return source -> sources[source].settle(table, window);
-        });
+        Parallel.forEach(sources.length, threads, () -> source -> sources[source].settle(table));
         for (MergedSource source : sources) {
             source.hashes = SourceScanner.NO_HASHES;
             for (int stream = 0; stream < TypeStream.COUNT; stream++) {

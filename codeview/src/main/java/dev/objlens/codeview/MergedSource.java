@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What one merge learns about one source. In each step only one thread writes it. */
 final class MergedSource {
     private static final int[] EMPTY = {};
+    private static final int BATCH = 256;
 
     final TypeSource source;
     /** The position of the source's first byte among those of all sources, which orders the records. */
@@ -14,7 +15,7 @@ final class MergedSource {
 
     /** Each record's entry in the table. */
     int[] entries = EMPTY;
-    /** The entries whose earliest record is here, in order. An id's is complemented, once they are final. */
+    /** The entries whose earliest record is here, in order. An id's is complemented. */
     int[] survivors = EMPTY;
     /** Kept only for the sources that others build on. */
     long[] hashes = SourceScanner.NO_HASHES;
@@ -32,6 +33,9 @@ final class MergedSource {
     final int[] recordsBefore = new int[TypeStream.COUNT];
     final long[] bytesBefore = new long[TypeStream.COUNT];
 
+    /** The records that were the earliest when they were entered: each one's header, then its entry. */
+    private long[] candidates = SourceScanner.NO_HASHES;
+
     MergedSource(TypeSource source, long position) {
         this.source = source;
         this.position = position;
@@ -40,45 +44,51 @@ final class MergedSource {
     /** Enters the records that a scanner has just hashed. */
     void insert(SourceScanner scanner, TypeTable.Inserter inserter) {
         int count = scanner.count();
+        entries = new int[count];
+        hashes = source.canBeBase() ? Arrays.copyOf(scanner.hashes(), count) : hashes;
+        int candidateCount = 0;
+        for (int from = 0; from < count; from += BATCH) {
+            int to = Math.min(from + BATCH, count);
+            inserter.prefetch(scanner.hashes(), from, to);
+            candidateCount = insertBatch(scanner, inserter, from, to, candidateCount);
+        }
+        candidates = Arrays.copyOf(scanner.hashes(), candidateCount);
+    }
+
+    /** Gathers the candidates in place of the hashes that are done with, and returns their new number. */
+    private int insertBatch(SourceScanner scanner, TypeTable.Inserter inserter, int from, int to, int candidateCount) {
         long[] all = scanner.hashes();
-        // The offsets are not needed again, so the candidates take their place.
         int[] offsets = scanner.offsets();
-        int[] found = new int[count];
-        int candidates = 0;
-        for (int i = 0; i < count; i++) {
+        int count = candidateCount;
+        for (int i = from; i < to; i++) {
             int entry = inserter.insert(all[i], position + offsets[i]);
             if (entry < 0) {
                 entry = ~entry;
-                offsets[candidates++] = entry;
+                all[count++] = (long) scanner.headers()[i] << 32 | entry;
             }
-            found[i] = entry;
+            entries[i] = entry;
         }
-        entries = found;
-        survivors = Arrays.copyOf(offsets, candidates);
-        hashes = source.canBeBase() ? Arrays.copyOf(all, count) : hashes;
+        return count;
     }
 
     /** Drops the candidates that an earlier record has displaced, and measures the rest. */
-    void settle(TypeTable table, RecordWindow window) {
-        window.clear();
+    void settle(TypeTable table) {
+        int[] found = new int[candidates.length];
         int kept = 0;
-        for (int entry : survivors) {
-            long offset = table.position(entry) - position;
-            if (offset < 0) {
-                continue;
-            }
-            int record = window.load(source.records(), offset);
-            int kind = Records.kind(window.data, record);
+        for (long candidate : candidates) {
+            int entry = (int) candidate;
+            int kind = (int) (candidate >>> 48);
             if (kind == Leaf.LF_ENDPRECOMP) {
                 table.setIndex(entry, Merge.NOT_MERGED);
-                continue;
+            } else if (table.position(entry) >= position) {
+                int stream = Leaf.isId(kind) ? TypeStream.IDS : TypeStream.TYPES;
+                records[stream]++;
+                bytes[stream] += TypeStream.padded((char) (candidate >>> 32) + 2);
+                found[kept++] = stream == TypeStream.IDS ? ~entry : entry;
             }
-            int stream = Leaf.isId(kind) ? TypeStream.IDS : TypeStream.TYPES;
-            records[stream]++;
-            bytes[stream] += TypeStream.padded(Records.size(window.data, record));
-            survivors[kept++] = stream == TypeStream.IDS ? ~entry : entry;
         }
-        survivors = kept == survivors.length ? survivors : Arrays.copyOf(survivors, kept);
+        candidates = SourceScanner.NO_HASHES;
+        survivors = kept == found.length ? found : Arrays.copyOf(found, kept);
     }
 
     void assignIndexes(TypeTable table) {

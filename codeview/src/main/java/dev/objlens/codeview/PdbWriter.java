@@ -1,12 +1,11 @@
 package dev.objlens.codeview;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32C;
 
 /** Writes merged records as a PDB that holds only types, as a compiler's type server does. */
 final class PdbWriter {
@@ -23,7 +22,7 @@ final class PdbWriter {
     private static final int MILESTONE_STEP = 8 << 10;
 
     private static final int MILESTONE_SIZE = 8;
-    private static final Hasher64 CONTENT = Hashing.komihash5_0();
+    private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
     private final Merge merge;
     private final MsfWriter file;
@@ -111,6 +110,7 @@ final class PdbWriter {
 
     private final class RunWriter implements RecordEmitter.Sink {
         private final LookupHash lookupHash = new LookupHash();
+        private final CRC32C checksum = new CRC32C();
 
         @Override
         public void accept(int stream, int firstRecord, long offset, byte[] run, int length) {
@@ -126,7 +126,9 @@ final class PdbWriter {
                     Records.put32(hashes, place + Integer.BYTES, (int) start);
                 }
             }
-            contentHash.addAndGet(CONTENT.hashLongLongToLong(offset, CONTENT.hashBytesToLong(run, 0, length)));
+            checksum.reset();
+            checksum.update(run, 0, length);
+            contentHash.addAndGet(checksum.getValue() * (2 * offset + 1) * GOLDEN_RATIO);
             file.write(RECORD_STREAMS[stream], Pdb.TYPE_HEADER_SIZE + offset, ByteBuffer.wrap(run, 0, length));
         }
     }

@@ -14,6 +14,7 @@ import dev.objlens.common.hash.Blake3;
  */
 final class RecordHash {
     private static final Hasher64 QUICK = Hashing.komihash5_0();
+    private static final long ODD_MULTIPLIER = 0x9e3779b97f4a7c15L;
     private static final int MOST_REMEMBERED = 1 << 18;
     /** Stands in for an index; it cannot be mistaken for a built-in type. */
     private static final int ANY_INDEX = -1;
@@ -41,9 +42,10 @@ final class RecordHash {
         long references = 0;
         for (int i = 0; i < fields.count(); i++) {
             Records.put32(data, fields.place(i), ANY_INDEX);
-            references = QUICK.hashLongLongToLong(references, named[i]);
+            references = (Long.rotateLeft(references, 29) ^ named[i]) * ODD_MULTIPLIER;
         }
-        long quick = QUICK.hashBytesToLong(data, record, Records.size(data, record)) + references;
+        long quick =
+                QUICK.hashLongLongToLong(QUICK.hashBytesToLong(data, record, Records.size(data, record)), references);
         if (!global) {
             return quick;
         }

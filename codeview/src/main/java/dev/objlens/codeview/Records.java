@@ -16,6 +16,7 @@ final class Records {
     static final int SLACK = 64;
 
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final int LF_NUMERIC = 0x8000;
     /** The bytes that follow the tags LF_CHAR to LF_UOCTWORD; the strings among them are not numbers. */
@@ -30,14 +31,11 @@ final class Records {
     }
 
     static int s32(byte[] data, int at) {
-        return (data[at] & 0xff) | (data[at + 1] & 0xff) << 8 | (data[at + 2] & 0xff) << 16 | data[at + 3] << 24;
+        return (int) INT.get(data, at);
     }
 
     static void put32(byte[] data, int at, int value) {
-        data[at] = (byte) value;
-        data[at + 1] = (byte) (value >> 8);
-        data[at + 2] = (byte) (value >> 16);
-        data[at + 3] = (byte) (value >> 24);
+        INT.set(data, at, value);
     }
 
     /** Returns a record's whole size, with its length field. */

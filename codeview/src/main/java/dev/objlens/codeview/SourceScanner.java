@@ -13,6 +13,7 @@ final class SourceScanner {
     static final long[] NO_HASHES = {};
 
     private static final int READ_AHEAD = 128 << 10;
+    private static final int STEP = 2 << 10;
     private static final int DONE = -1;
 
     private final RecordWindow window = new RecordWindow(READ_AHEAD);
@@ -23,8 +24,10 @@ final class SourceScanner {
     private final BitSet waiting = new BitSet();
 
     private int[] offsets = new int[1024];
+    private int[] headers = new int[1024];
     private long[] hashes = new long[1024];
     private int count;
+    private long highestIndex;
 
     SourceScanner(RecordHash recordHash) {
         this.recordHash = recordHash;
@@ -39,6 +42,11 @@ final class SourceScanner {
         return offsets;
     }
 
+    /** Returns each record's first word, which is its length and kind, valid as long as the offsets. */
+    int[] headers() {
+        return headers;
+    }
+
     /** Returns each record's hash, valid up to {@link #count} and until the next source. */
     long[] hashes() {
         return hashes;
@@ -48,15 +56,12 @@ final class SourceScanner {
     boolean take(TypeSource source, Bytes precomputed) {
         int expected = PrecomputedHashes.count(precomputed);
         begin();
-        Bytes records = source.records();
-        int offset = (int) source.start();
-        int limit = Leaf.FIRST_INDEX + expected;
-        while (offset < records.size()) {
-            int record = open(records, offset);
-            if (!namesOnlyBelow(limit)) {
-                return false;
-            }
-            offset += note(offset, record);
+        highestIndex = 0;
+        for (int offset = (int) source.start(); offset < source.records().size(); ) {
+            offset = validateSome(source.records(), offset);
+        }
+        if (highestIndex >= Leaf.FIRST_INDEX + expected) {
+            return false;
         }
         if (count == expected) {
             PrecomputedHashes.copy(precomputed, hashes);
@@ -69,7 +74,7 @@ final class SourceScanner {
         begin();
         int offset = (int) source.start();
         while (offset < source.records().size()) {
-            offset += hashNext(source, baseHashes, offset);
+            offset = hashSome(source, baseHashes, offset);
         }
         for (int record = waiting.nextSetBit(0); record >= 0; record = waiting.nextSetBit(record + 1)) {
             hashAfterWhatItNames(source, baseHashes, record);
@@ -80,6 +85,26 @@ final class SourceScanner {
         count = 0;
         waiting.clear();
         window.clear();
+    }
+
+    /** Short loops are compiled once, as methods, rather than again in the middle of a long run. */
+    private int validateSome(Bytes records, int start) {
+        int end = (int) Math.min(records.size(), (long) start + STEP);
+        int offset = start;
+        while (offset < end) {
+            offset += note(offset, open(records, offset));
+            highestIndex = Math.max(highestIndex, fields.highestIndex());
+        }
+        return offset;
+    }
+
+    private int hashSome(TypeSource source, long[] baseHashes, int start) {
+        int end = (int) Math.min(source.records().size(), (long) start + STEP);
+        int offset = start;
+        while (offset < end) {
+            offset += hashNext(source, baseHashes, offset);
+        }
+        return offset;
     }
 
     private int hashNext(TypeSource source, long[] baseHashes, int offset) {
@@ -101,21 +126,14 @@ final class SourceScanner {
         return record;
     }
 
-    private boolean namesOnlyBelow(int limit) {
-        for (int i = 0; i < fields.count(); i++) {
-            if (Integer.compareUnsigned(Records.s32(window.data, fields.place(i)), limit) >= 0) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Counts a record, and returns its size. */
     private int note(int offset, int record) {
         if (count == offsets.length) {
             offsets = Arrays.copyOf(offsets, count + count / 2);
+            headers = Arrays.copyOf(headers, offsets.length);
             hashes = Arrays.copyOf(hashes, offsets.length);
         }
+        headers[count] = Records.s32(window.data, record);
         offsets[count++] = offset;
         return Records.size(window.data, record);
     }
@@ -124,7 +142,9 @@ final class SourceScanner {
     private int tryToHash(TypeSource source, long[] baseHashes, int number, int record, int seen) {
         for (int i = 0; i < fields.count(); i++) {
             int target = target(source, i);
-            if (target < 0 ? ~target >= baseHashes.length : target >= seen || waiting.get(target)) {
+            if (target < 0
+                    ? ~target >= baseHashes.length
+                    : target >= seen || (!waiting.isEmpty() && waiting.get(target))) {
                 return i;
             }
             named[i] = target < 0 ? baseHashes[~target] : hashes[target];

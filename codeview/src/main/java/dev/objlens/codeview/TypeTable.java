@@ -23,7 +23,7 @@ final class TypeTable {
     private static final int NEXT_MASK = (1 << NEXT_BITS) - 1;
     private static final int CHUNK_BITS = 12;
     private static final int CHUNK_MASK = (1 << CHUNK_BITS) - 1;
-    private static final int INPUT_BYTES_PER_BUCKET = 256;
+    private static final int INPUT_BYTES_PER_BUCKET = 128;
     private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
     private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
 
@@ -32,13 +32,15 @@ final class TypeTable {
     /** An entry is two words: its hash, which its final index later replaces, and its position and successor. */
     private final long[][] chunks = new long[1 << (NEXT_BITS - CHUNK_BITS)][];
 
-    private final AtomicInteger chunksTaken = new AtomicInteger();
+    /** The first chunk holds only {@link #NONE}. */
+    private final AtomicInteger chunksTaken = new AtomicInteger(1);
 
     TypeTable(long inputBytes) {
         // A small input may have no duplicates at all, while a large one is mostly duplicates.
         long wanted = Math.max(inputBytes / INPUT_BYTES_PER_BUCKET, Math.clamp(inputBytes / 16, 64, 1 << 20));
         this.shift = Long.numberOfLeadingZeros(wanted) + 1;
         this.buckets = new AtomicIntegerArray(1 << (Long.SIZE - shift));
+        chunks[0] = new long[2];
     }
 
     int bucketCount() {
@@ -63,6 +65,10 @@ final class TypeTable {
         return (int) chunks[entry >>> CHUNK_BITS][slot(entry)];
     }
 
+    private int bucket(long hash) {
+        return (int) ((hash * GOLDEN_RATIO) >>> shift);
+    }
+
     private static int slot(int entry) {
         return (entry & CHUNK_MASK) << 1;
     }
@@ -71,38 +77,59 @@ final class TypeTable {
     final class Inserter {
         private int free;
 
+        /** Keeps the reads of {@link #prefetch} from being optimized away. */
+        long prefetched;
+
+        /** Starts the cache misses of some insertions side by side. No branch here waits for one of them. */
+        void prefetch(long[] hashes, int from, int to) {
+            long sum = 0;
+            for (int i = from; i < to; i++) {
+                int head = buckets.getAcquire(bucket(hashes[i]));
+                sum += chunks[head >>> CHUNK_BITS][slot(head)];
+            }
+            prefetched += sum;
+        }
+
         /** Returns the hash's entry, or the complement of that if this position is the least so far. */
         int insert(long hash, long position) {
-            int bucket = (int) ((hash * GOLDEN_RATIO) >>> shift);
-            int searched = NONE;
-            while (true) {
-                int head = buckets.get(bucket);
-                for (int entry = head; entry != searched; ) {
-                    long[] chunk = chunks[entry >>> CHUNK_BITS];
-                    // A stale read can only show a position that is too high, which lower() then corrects.
-                    long link = chunk[slot(entry) + 1];
-                    if (chunk[slot(entry)] == hash) {
-                        return link >>> NEXT_BITS > position && lower(chunk, slot(entry) + 1, position)
-                                ? ~entry
-                                : entry;
-                    }
-                    entry = (int) link & NEXT_MASK;
-                }
-                if (push(bucket, head, hash, position)) {
+            int bucket = bucket(hash);
+            int entry = buckets.getAcquire(bucket);
+            if (entry == NONE) {
+                entry = buckets.compareAndExchange(bucket, NONE, prepare(hash, position));
+                if (entry == NONE) {
                     return ~free++;
                 }
-                searched = head;
+            }
+            while (true) {
+                long[] chunk = chunks[entry >>> CHUNK_BITS];
+                int slot = slot(entry);
+                long link = (long) WORD.getAcquire(chunk, slot + 1);
+                int next = (int) link & NEXT_MASK;
+                if (chunk[slot] == hash) {
+                    if (link >>> NEXT_BITS <= position) {
+                        return entry;
+                    }
+                    if (WORD.compareAndSet(chunk, slot + 1, link, position << NEXT_BITS | next)) {
+                        return ~entry;
+                    }
+                } else if (next != NONE) {
+                    entry = next;
+                } else if (WORD.compareAndSet(chunk, slot + 1, link, link | prepare(hash, position))) {
+                    // At the chain's end, because the records met first are those met most often.
+                    return ~free++;
+                }
             }
         }
 
-        private boolean push(int bucket, int head, long hash, long position) {
+        /** Fills the free entry, which stays free until a compare-and-set links it. */
+        private int prepare(long hash, long position) {
             if ((free & CHUNK_MASK) == 0) {
                 takeChunk();
             }
             long[] chunk = chunks[free >>> CHUNK_BITS];
             chunk[slot(free)] = hash;
-            chunk[slot(free) + 1] = position << NEXT_BITS | head;
-            return buckets.compareAndSet(bucket, head, free);
+            chunk[slot(free) + 1] = position << NEXT_BITS;
+            return free;
         }
 
         private void takeChunk() {
@@ -111,20 +138,7 @@ final class TypeTable {
                 throw new InputException("the input", "more than the limit of " + NEXT_MASK + " distinct type records");
             }
             chunks[chunk] = new long[2 << CHUNK_BITS];
-            // Skipping a chunk's first entry keeps NONE unused, and marks a full chunk by the low bits alone.
-            free = chunk << CHUNK_BITS | 1;
-        }
-
-        private static boolean lower(long[] chunk, int slot, long position) {
-            while (true) {
-                long link = (long) WORD.getVolatile(chunk, slot);
-                if (link >>> NEXT_BITS <= position) {
-                    return false;
-                }
-                if (WORD.compareAndSet(chunk, slot, link, position << NEXT_BITS | (link & NEXT_MASK))) {
-                    return true;
-                }
-            }
+            free = chunk << CHUNK_BITS;
         }
     }
 }

@@ -21,7 +21,10 @@ public final class Training {
         // Running Main puts it in the cache; one class that is missing there has every start open the jars.
         Main.run(List.of("--version"));
         for (String line : Files.readAllLines(Path.of(arguments[0]))) {
-            run(line.strip(), scratch);
+            String[] repeated = line.strip().split(" \\* ", 2);
+            for (int left = repeated.length > 1 ? Integer.parseInt(repeated[1]) : 1; left > 0; left--) {
+                run(repeated[0], scratch);
+            }
         }
     }
 
