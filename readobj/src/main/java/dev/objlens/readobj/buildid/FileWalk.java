@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -53,7 +52,7 @@ final class FileWalk {
             level = List.copyOf(deeper);
         }
         List<Item> items = new ArrayList<>(found);
-        items.sort(Comparator.comparing(Item::path));
+        items.sort((a, b) -> a.path().compareTo(b.path()));
         return items;
     }
 

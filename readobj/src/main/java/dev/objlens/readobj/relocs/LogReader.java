@@ -36,6 +36,7 @@ final class LogReader implements Consumer<String> {
     private final Set<String> limitFlags = new TreeSet<>();
     private final TreeSet<String> unparsed = new TreeSet<>();
     private long unparsedCount;
+    private boolean foundAny;
     /** The last message, to which the lines that follow may add. */
     private @Nullable Diagnostic pending;
 
@@ -45,11 +46,10 @@ final class LogReader implements Consumer<String> {
     }
 
     void read(InputStream in, String name) {
+        foundAny = false;
         try {
-            if (TextLines.forEach(in, name, this)
-                    && pending == null
-                    && tally.groups().isEmpty()) {
-                throw new InputException(name, "is neither a log nor an ELF file");
+            if (TextLines.forEach(in, name, this) && !foundAny) {
+                throw new InputException(name, "is neither a log nor an ELF file given by its path");
             }
         } finally {
             countPending();
@@ -75,6 +75,7 @@ final class LogReader implements Consumer<String> {
         if (message != null) {
             countPending();
             pending = message;
+            foundAny = true;
         } else {
             examineOther(line);
         }

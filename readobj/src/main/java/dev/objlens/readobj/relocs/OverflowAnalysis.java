@@ -13,7 +13,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,8 +70,9 @@ public final class OverflowAnalysis {
         logs.groups().forEach(all::add);
         linked.groups().forEach(all::add);
         List<Headroom> tightestFirst = new ArrayList<>(headroom.values());
-        tightestFirst.sort(Comparator.comparingLong(Headroom::bytes)
-                .thenComparing(entry -> keyOf(entry).toString()));
+        tightestFirst.sort((a, b) -> a.bytes() != b.bytes()
+                ? Long.compare(a.bytes(), b.bytes())
+                : keyOf(a).toString().compareTo(keyOf(b).toString()));
         // The layouts of several programs make no one picture.
         List<OutputSection> layout = new ArrayList<>(
                 layouts.size() == 1 ? layouts.getFirst() : map != null && layouts.isEmpty() ? map.layout() : List.of());
