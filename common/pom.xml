@@ -28,7 +28,8 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-1</version>
+      <!-- Later versions link foreign calls, which costs a run 150 ms. -->
+      <version>1.5.7-6</version>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>

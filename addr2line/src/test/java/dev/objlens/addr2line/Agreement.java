@@ -58,7 +58,7 @@ public final class Agreement {
 
     /** Drops a clone's suffix, a constructor's variant and Mach-O's underscore. */
     private static String stem(String name) {
-        return name.replaceAll("\\.(cold|part|__part|isra|constprop|lto_priv|localalias|llvm|\\d+).*", "")
+        return name.replaceAll("\\.(cold|eh|part|__part|isra|constprop|lto_priv|localalias|llvm|\\d+).*", "")
                 .replaceAll("([CD])[0-5](?=[EI])", "$1")
                 .replaceFirst("^_", "");
     }

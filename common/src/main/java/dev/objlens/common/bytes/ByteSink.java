@@ -120,19 +120,24 @@ public final class ByteSink {
 
     /** The loops are not counted ones, which the JIT would unroll at length in every caller. */
     private ByteSink severalDigits(long value) {
-        long tens = (value >>> 1) / 5;
+        long tens = tenth(value);
         int digits = 1;
-        for (long rest = tens; rest != 0; rest /= 10) {
+        for (long rest = tens; rest != 0; rest = tenth(rest)) {
             digits++;
         }
         reserve(digits);
         size += digits;
         int at = size - 1;
         buffer[at] = (byte) ('0' + (value - tens * 10));
-        for (long rest = tens; rest != 0; rest /= 10) {
-            buffer[--at] = (byte) ('0' + rest % 10);
+        for (long rest = tens; rest != 0; rest = tenth(rest)) {
+            buffer[--at] = (byte) ('0' + (rest - tenth(rest) * 10));
         }
         return this;
+    }
+
+    /** The JVM's first compiler does not turn a division into a multiplication by itself. */
+    private static long tenth(long unsigned) {
+        return unsigned >>> 32 == 0 ? (unsigned * 0xcccc_cccdL) >>> 35 : (unsigned >>> 1) / 5;
     }
 
     private ByteSink hex(long value, int leastDigits, byte[] alphabet) {
