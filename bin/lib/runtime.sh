@@ -27,7 +27,8 @@ choose_tuning() {
     case "$*" in readobj*--json* | readobj*JSON*) set -- json ;; readobj*\ -stackmap* | readobj*\ --stackmap*) set -- stackmap ;; esac
     case ${1:-} in
     addr2line | symbolizer | demangle | index | readobj | profile)
-        tuning=lookup
+        # Every class in a cache is loaded at each start, so the commands that clients wait for have their own.
+        case $1 in readobj | profile) tuning=report ;; *) tuning=lookup ;; esac
         tuning_options="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=4000 -XX:-AOTReplayTraining -Xmn16m -XX:MaxTenuringThreshold=0
             -XX:PretenureSizeThreshold=512k -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
         export GLIBC_TUNABLES="glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}"
