@@ -28,8 +28,11 @@ choose_tuning() {
     case ${1:-} in
     addr2line | symbolizer | demangle | index | readobj | profile)
         # Every class in a cache is loaded at each start, so the commands that clients wait for have their own.
-        case $1 in readobj | profile) tuning=report ;; *) tuning=lookup ;; esac
-        tuning_options="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=4000 -XX:-AOTReplayTraining -Xmn16m -XX:MaxTenuringThreshold=0
+        case $1 in
+        readobj | profile) tuning=report eager="-Xmn16m -XX:Tier3BackEdgeThreshold=4000" ;;
+        *) tuning=lookup eager="-Xmn32m -XX:Tier3BackEdgeThreshold=1500 -XX:Tier3InvocationThreshold=100 -XX:Tier0InvokeNotifyFreqLog=6" ;;
+        esac
+        tuning_options="-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining $eager -XX:MaxTenuringThreshold=0
             -XX:PretenureSizeThreshold=512k -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
         export GLIBC_TUNABLES="glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}"
         ;;

@@ -153,7 +153,13 @@ public final class DwarfSource implements DebugSource {
                     DwarfSection.RNGLISTS,
                     DwarfSection.RANGES)) {
                 Bytes bytes = file.section(section);
-                bytes.prefetch((long) (bytes.size() * share));
+                long end = (long) (bytes.size() * share);
+                if (info.size() < SMALL_FILE) {
+                    bytes.prefetch(end);
+                } else if (end > 0) {
+                    // More threads would only take time from the one that inflates the units.
+                    bytes.reader(end - 1).u8();
+                }
             }
         } catch (InputException e) {
             file.context().damaged(e);

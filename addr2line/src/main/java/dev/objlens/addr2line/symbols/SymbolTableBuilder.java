@@ -40,6 +40,20 @@ public final class SymbolTableBuilder implements SymbolVisitor {
         add(address, size, name, binding == Binding.LOCAL ? file : NONE, SymbolTable.rank(kind, binding));
     }
 
+    @Override
+    public void expect(long more) {
+        // A damaged table may claim more than it has.
+        int capacity = count + (int) Math.min(more, 1 << 20);
+        if (capacity > addresses.length) {
+            resize(capacity + capacity / 16);
+        }
+    }
+
+    private void resize(int capacity) {
+        addresses = Arrays.copyOf(addresses, capacity);
+        fields = Arrays.copyOf(fields, capacity * STRIDE);
+    }
+
     /** Returns a table with the symbols of both. */
     public static SymbolTable merge(SymbolTable first, SymbolTable second) {
         SymbolTableBuilder builder = new SymbolTableBuilder();
@@ -61,8 +75,7 @@ public final class SymbolTableBuilder implements SymbolVisitor {
 
     private void add(long address, long size, long name, long source, int rank) {
         if (count == addresses.length) {
-            addresses = Arrays.copyOf(addresses, count * 4);
-            fields = Arrays.copyOf(fields, count * 4 * STRIDE);
+            resize(count + count / 2);
         }
         int at = count * STRIDE;
         addresses[count++] = address;

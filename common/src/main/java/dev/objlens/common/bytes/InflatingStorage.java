@@ -2,6 +2,7 @@ package dev.objlens.common.bytes;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
 import java.util.zip.DataFormatException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,9 @@ final class InflatingStorage extends Storage implements Runnable {
     /** From this size on, libdeflate saves more time than loading it takes. */
     private static final long WORTH_ONE_GO = 32 << 20;
 
+    /** How far readers still step while libdeflate runs: enough work for the JIT compiler to be done when it ends. */
+    private static final long HEAD_START = 24 << 20;
+
     private final Bytes compressed;
     private final Compression compression;
     private final long size;
@@ -25,6 +29,7 @@ final class InflatingStorage extends Storage implements Runnable {
     private volatile long wanted;
     private boolean stepping;
     private boolean prefetching;
+    private boolean inOneGo;
     private @Nullable RuntimeException failure;
 
     // These belong to the thread that is stepping.
@@ -73,6 +78,7 @@ final class InflatingStorage extends Storage implements Runnable {
         wanted = Math.max(wanted, end);
         if (!prefetching && failure == null) {
             prefetching = true;
+            inOneGo = isWorthOneGo();
             Thread thread = new Thread(this, "objlens-inflate");
             thread.setDaemon(true);
             thread.start();
@@ -82,6 +88,9 @@ final class InflatingStorage extends Storage implements Runnable {
     /** Inflates what was asked for in advance. A failure is left for the reader that gets that far. */
     @Override
     public void run() {
+        if (inOneGo) {
+            inflateInOneGo();
+        }
         while (isPrefetchDue()) {
             stepOrWait(wanted);
         }
@@ -104,7 +113,7 @@ final class InflatingStorage extends Storage implements Runnable {
     /** Gets closer to {@code end}, and returns the failure that prevents further steps, if there is one. */
     private @Nullable RuntimeException stepOrWait(long end) {
         synchronized (this) {
-            awaitStep(end);
+            await(() -> inflated < end && (stepping || (inOneGo && end > HEAD_START)));
             if (inflated >= end || failure != null) {
                 return failure;
             }
@@ -127,10 +136,10 @@ final class InflatingStorage extends Storage implements Runnable {
         notifyAll();
     }
 
-    /** Waits, even if interrupted, until {@code end} is there or no thread is stepping. */
-    private synchronized void awaitStep(long end) {
+    /** Waits, even if interrupted, as long as a condition holds. */
+    private synchronized void await(BooleanSupplier busy) {
         boolean interrupted = false;
-        while (stepping && inflated < end) {
+        while (busy.getAsBoolean()) {
             try {
                 wait();
             } catch (InterruptedException e) {
@@ -144,9 +153,7 @@ final class InflatingStorage extends Storage implements Runnable {
 
     private void step() {
         if (decompressor == null) {
-            if (wanted > size / 2 && inflateInOneGo()) {
-                return;
-            }
+
             decompressor = Decompressor.of(compression);
         }
         long start = inflated;
@@ -177,22 +184,34 @@ final class InflatingStorage extends Storage implements Runnable {
     }
 
     /** libdeflate is twice as fast as zlib but cannot stop half way, so it pays when most of a stream is needed. */
-    private boolean inflateInOneGo() {
-        if (compression != Compression.ZLIB || size < WORTH_ONE_GO || size >= Integer.MAX_VALUE - CHUNK_SIZE) {
-            return false;
+    private boolean isWorthOneGo() {
+        boolean fits = compression == Compression.ZLIB && size >= WORTH_ONE_GO && size < Integer.MAX_VALUE - CHUNK_SIZE;
+        return fits && wanted - inflated > size / 2;
+    }
+
+    private void inflateInOneGo() {
+        MemorySegment whole = null;
+        try {
+            whole = Libdeflate.inflate(compressed, (int) size);
+        } finally {
+            endOneGo(whole);
         }
-        MemorySegment whole = Libdeflate.inflate(compressed, (int) size);
+    }
+
+    private synchronized void endOneGo(@Nullable MemorySegment whole) {
+        await(() -> stepping);
         if (whole != null) {
             view(0, whole);
             inflated = size;
         }
-        return whole != null;
+        inOneGo = false;
+        notifyAll();
     }
 
     /** An arena cannot be closed while native code is using its memory. */
     private synchronized void stop() {
         failure = new IllegalStateException(compressed.name() + " is closed");
-        awaitStep(Long.MAX_VALUE);
+        await(() -> stepping || inOneGo);
         if (decompressor != null) {
             decompressor.close();
         }

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Inflates a whole zlib stream with libdeflate. A class of its own, so that other runs never load the library. */
 final class Libdeflate {
+    /** No deflate stream grows more than this, so a larger stated size is damage, for which no memory is set aside. */
+    private static final int BEST_RATIO = 1032;
+
     private Libdeflate() {}
 
     /**
@@ -14,7 +17,7 @@ final class Libdeflate {
      * give the start and name the place.
      */
     static @Nullable MemorySegment inflate(Bytes compressed, int size) {
-        if (compressed.size() > size) {
+        if (compressed.size() > size || compressed.size() * BEST_RATIO < size) {
             return null;
         }
         try (LibdeflateDecompressor decompressor = new LibdeflateDecompressor()) {

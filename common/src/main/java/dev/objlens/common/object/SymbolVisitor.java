@@ -21,6 +21,9 @@ public interface SymbolVisitor {
         GLOBAL
     }
 
+    /** Hears that up to this many symbols follow. */
+    default void expect(long count) {}
+
     /**
      * Receives one symbol.
      *
