@@ -22,7 +22,7 @@ final class LinkedFile {
     /** What a file shows. */
     record Findings(List<Group> overflows, List<Headroom> headroom, Relocations counts) {}
 
-    private record Task(ElfSection table, ElfSection source, Bytes contents, long first) {}
+    private record Task(ElfSection table, ElfSection source, Bytes contents, long first, long count) {}
 
     private LinkedFile() {}
 
@@ -45,7 +45,7 @@ final class LinkedFile {
             RelocationScan scan = new RelocationScan(file, targets, task.source, task.contents, sampleLimit);
             ElfRelocations entries = file.relocations(task.table);
             entries.moveBefore(task.first);
-            scan.scan(entries, ENTRIES_PER_TASK);
+            scan.scan(entries, task.count);
             parts[index] = new Findings(scan.overflows(), scan.headroom(), scan.counts());
         });
         Tally tally = new Tally(sampleLimit);
@@ -74,7 +74,8 @@ final class LinkedFile {
     private static List<Task> tasks(ElfFile file) {
         List<Task> tasks = new ArrayList<>();
         for (ElfSection table : file.sectionHeaders()) {
-            if (table.type() != Elf.SHT_RELA || table.has(Elf.SHF_ALLOC) || table.info() == 0 || table.size() == 0) {
+            boolean hasAddends = table.type() == Elf.SHT_RELA || table.type() == Elf.SHT_CREL;
+            if (!hasAddends || table.has(Elf.SHF_ALLOC) || table.info() == 0 || table.size() == 0) {
                 continue;
             }
             ElfSection source = file.section(table.info());
@@ -86,9 +87,12 @@ final class LinkedFile {
                 throw file.bytes().error(table.offset(), table.name() + " has no symbol table");
             }
             Bytes contents = file.decompressedContents(source);
-            long count = file.relocations(table).count();
-            for (long first = 0; first < count; first += ENTRIES_PER_TASK) {
-                tasks.add(new Task(table, source, contents, first));
+            ElfRelocations entries = file.relocations(table);
+            long count = entries.count();
+            // A packed table can only be read from its start.
+            long step = entries.isPacked() ? count : ENTRIES_PER_TASK;
+            for (long first = 0; first < count; first += step) {
+                tasks.add(new Task(table, source, contents, first, step));
             }
         }
         return tasks;

@@ -76,6 +76,19 @@ class LinkedFileTest {
     }
 
     @Test
+    void readsCompactRelocations() throws IOException {
+        Path source = Files.writeString(folder.resolve("a.s"), "leaq x(%rip), %rax\n.bss\nx: .skip 8\n");
+        Path object = folder.resolve("a.o");
+        String crel = "-Wa,--crel,--allow-experimental-crel";
+        Run.process(Peers.tool("clang"), "--target=x86_64-linux-gnu", crel, "-c", source, "-o", object)
+                .succeeded();
+        Path file = link("ld.lld", "--noinhibit-exec", "-Ttext=0x1000000", "-Tbss=0x100000000", object);
+        OverflowReport report = Reports.of(file, null);
+        assertThat(Reports.groups(report)).containsExactly("R_X86_64_PC32 .text .bss 1");
+        assertThat(report.overflows().getFirst().worst()).isEqualTo(0x100000000L - 4 - 0x1000003);
+    }
+
+    @Test
     void decodesEveryShortReference() throws IOException {
         String arm = "back: .skip 0x1554\ntbz x0, 1, _start\ncbz x0, _start\nldr x0, _start\nadr x0, _start";
         String riscv =
