@@ -123,8 +123,7 @@ final class RelocationScan {
             }
             return explained;
         }
-        boolean viaTable = mayUseTable(rule, offset);
-        for (int index : viaTable ? targets.tables(rule.route()) : List.<Integer>of()) {
+        for (int index : targets.tables(routeAt(rule, offset, symbol))) {
             OutputSection table = targets.section(index);
             // The one value with these low bits that lies near the table. A call that matches its symbol needs none.
             long middle = rule.value(table.address() + table.size() / 2, place);
@@ -163,18 +162,29 @@ final class RelocationScan {
         return jalrOffset == 0;
     }
 
+    /** Returns the detour that this reference may have taken. */
+    private Rule.Route routeAt(Rule rule, long offset, int symbol) {
+        // To a program, the address of an imported or indirect function is that of its PLT entry.
+        boolean livesInPlt = targets.isIndirect(symbol) && source.has(Elf.SHF_ALLOC);
+        if (rule.route() == Rule.Route.DIRECT) {
+            return livesInPlt ? Rule.Route.PLT : Rule.Route.DIRECT;
+        }
+        return mayUseTable(rule, offset, livesInPlt) ? rule.route() : Rule.Route.DIRECT;
+    }
+
     /** On x86 the bytes before the field tell a call or a load through a table from what relaxation puts there. */
-    private boolean mayUseTable(Rule rule, long offset) {
+    private boolean mayUseTable(Rule rule, long offset, boolean livesInPlt) {
         if (rule.machine() != Elf.EM_X86_64 || !source.has(Elf.SHF_EXECINSTR)) {
             return true;
         }
         int last = offset < 1 ? 0 : (int) read(Rule.Field.DATA8, offset - 1) & 0xff;
         int previous = offset < 2 ? 0 : (int) read(Rule.Field.DATA8, offset - 2) & 0xff;
+        boolean ripRelative = (last & 0xc7) == 0x05;
         if (rule.route() == Rule.Route.PLT) {
             boolean conditionalJump = previous == 0x0f && (last & 0xf0) == 0x80;
-            return last == 0xe8 || last == 0xe9 || conditionalJump;
+            boolean takesAddress = livesInPlt && previous == 0x8d && ripRelative;
+            return last == 0xe8 || last == 0xe9 || conditionalJump || takesAddress;
         }
-        boolean ripRelative = (last & 0xc7) == 0x05;
         boolean leaOrJump = previous == 0x8d || previous == 0xe9;
         return ripRelative && !leaOrJump;
     }

@@ -88,6 +88,34 @@ class LinkedFileTest {
         assertThat(report.overflows().getFirst().worst()).isEqualTo(0x100000000L - 4 - 0x1000003);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "x86_64, 'movl $f, %eax', R_X86_64_32",
+        "x86_64, 'leaq f(%rip), %rax', R_X86_64_PC32",
+        "aarch64, 'adrp x0, f', R_AARCH64_ADR_PREL_PG_HI21",
+        "riscv64, 'lui a0, %hi(f)', R_RISCV_HI20"
+    })
+    void theAddressOfAnImportedFunctionIsInThePlt(String arch, String instruction, String type) throws IOException {
+        Path library = folder.resolve("libf.so");
+        Run.process(Peers.tool("ld.lld"), "-shared", assemble(arch, ".globl f\n.type f, @function\nf: ret"), "-o", library)
+                .succeeded();
+        Path out = folder.resolve("out");
+        Run lld = Run.process(
+                Peers.tool("ld.lld"),
+                "-q",
+                "--noinhibit-exec",
+                "-Ttext=0x1000000",
+                "--section-start=.plt=0x280000000",
+                assemble(arch, instruction),
+                library,
+                "-o",
+                out);
+        OverflowReport report = Reports.of(out, null);
+        assertThat(Reports.groups(report)).containsExactly(type + " .text .plt 1");
+        assertThat(report.overflows().getFirst().worst())
+                .isEqualTo(Reports.ofLog(lld.err()).overflows().getFirst().worst());
+    }
+
     @Test
     void decodesEveryShortReference() throws IOException {
         String arm = "back: .skip 0x1554\ntbz x0, 1, _start\ncbz x0, _start\nldr x0, _start\nadr x0, _start";
