@@ -63,7 +63,7 @@ final class MapParser implements Consumer<String> {
         int indent = skipSpaces() - 1;
         String text = line.substring(at);
         int open = indent == INDENT ? text.indexOf(":(") : -1;
-        if (indent == 0 && !text.contains(" = ")) {
+        if (indent == 0 && !text.contains("= ")) {
             startOutput(text, address, size);
         } else if (output != null && open >= 0 && text.endsWith(")")) {
             enterFile(text.substring(0, open));

@@ -85,6 +85,17 @@ class LogTest {
     }
 
     @Test
+    void aScriptsAssignmentInAMapIsNoSection() throws IOException {
+        Path map = Files.writeString(folder.resolve("map"), """
+                      VMA              LMA     Size Align Out     In      Symbol
+                    10000            10000        7     1 .text
+                    10007            10007 100000000     1 . += 0x100000000
+                100010007        100010007        8     1 .bss
+                """);
+        assertThat(LinkMap.read(map).layout()).extracting(OutputSection::name).containsExactly(".text", ".bss");
+    }
+
+    @Test
     void linesAcrossBlocksAreWhole() {
         assertThat(Reports.groups(Reports.ofLog(LLD.repeat(5000)))).containsExactly("R_X86_64_PC32 .text unknown 5000");
     }
