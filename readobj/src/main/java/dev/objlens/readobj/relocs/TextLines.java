@@ -107,8 +107,10 @@ final class TextLines {
         int start = 0;
         for (int end; (end = block.indexOf('\n', start)) >= 0; start = end + 1) {
             String line = start == 0 ? begun.concat(block.substring(0, end)) : block.substring(start, end);
+            // Text copied from a terminal is padded.
+            line = (coloured ? withoutColour(line) : line).stripTrailing();
             if (!line.isEmpty()) {
-                action.accept(coloured ? withoutColour(line) : line);
+                action.accept(line);
             }
         }
         return start == 0 ? begun.concat(block) : block.substring(start);

@@ -95,6 +95,16 @@ class LogTest {
         assertThat(LinkMap.read(map).layout()).extracting(OutputSection::name).containsExactly(".text", ".bss");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"lld.log", "bfd-verbose.log"})
+    void spacesAtTheEndsOfLinesChangeNothing(String name) throws IOException {
+        Path log = Reports.fixture("x86_64/" + name);
+        Path map = Reports.fixture("x86_64/lld.map");
+        Path paddedLog = Files.writeString(folder.resolve("log"), Files.readString(log).replace("\n", "  \n"));
+        Path paddedMap = Files.writeString(folder.resolve("map"), Files.readString(map).replace("\n", "  \n"));
+        assertThat(Reports.of(paddedLog, paddedMap)).isEqualTo(Reports.of(log, map));
+    }
+
     @Test
     void linesAcrossBlocksAreWhole() {
         assertThat(Reports.groups(Reports.ofLog(LLD.repeat(5000)))).containsExactly("R_X86_64_PC32 .text unknown 5000");
