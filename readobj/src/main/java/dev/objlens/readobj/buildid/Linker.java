@@ -1,5 +1,8 @@
 package dev.objlens.readobj.buildid;
 
+import dev.objlens.common.elf.ElfFile;
+import org.jspecify.annotations.Nullable;
+
 /** A program that writes ids. */
 public enum Linker {
     BFD("bfd"),
@@ -15,6 +18,12 @@ public enum Linker {
 
     Linker(String spelling) {
         this.spelling = spelling;
+    }
+
+    /** Returns the linker whose mark a file bears, or null. GNU ld leaves none, and later tools may remove one. */
+    public static @Nullable Linker markedIn(ElfFile file) {
+        Stamp stamp = Stamp.of(file);
+        return stamp == null ? null : stamp.linker();
     }
 
     @Override

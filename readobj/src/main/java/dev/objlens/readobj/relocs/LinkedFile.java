@@ -7,6 +7,7 @@ import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.elf.ElfRelocations;
 import dev.objlens.common.elf.ElfSection;
 import dev.objlens.common.util.Parallel;
+import dev.objlens.readobj.buildid.Linker;
 import dev.objlens.readobj.relocs.OverflowReport.Group;
 import dev.objlens.readobj.relocs.OverflowReport.Headroom;
 import dev.objlens.readobj.relocs.OverflowReport.Relocations;
@@ -31,7 +32,8 @@ final class LinkedFile {
         if (file.header().type() != Elf.ET_EXEC && file.header().type() != Elf.ET_DYN) {
             throw new InputException(name, "is not a linked program or library");
         }
-        if (Rules.byType(file.header().machine()).length == 0) {
+        @Nullable Rule[] rules = Rules.byType(file.header().machine(), Linker.markedIn(file) == null);
+        if (rules.length == 0) {
             throw new InputException(name, "is not for x86-64, AArch64 or RISC-V; give the linker's log instead");
         }
         List<Task> tasks = tasks(file);
@@ -42,7 +44,7 @@ final class LinkedFile {
         Findings[] parts = new Findings[tasks.size()];
         Parallel.forEach(tasks.size(), Parallel.cores(), () -> index -> {
             Task task = tasks.get(index);
-            RelocationScan scan = new RelocationScan(file, targets, task.source, task.contents, sampleLimit);
+            RelocationScan scan = new RelocationScan(file, rules, targets, task.source, task.contents, sampleLimit);
             ElfRelocations entries = file.relocations(task.table);
             entries.moveBefore(task.first);
             scan.scan(entries, task.count);

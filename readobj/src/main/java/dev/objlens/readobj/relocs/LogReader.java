@@ -137,8 +137,9 @@ final class LogReader implements Consumer<String> {
         }
         Range range = message.range;
         if (range == null) {
+            // Only GNU ld names a type without a range.
             Rule rule = Rules.named(message.type);
-            range = rule == null ? null : rule.range();
+            range = rule == null ? null : rule.inGnuLd().range();
         }
         String target = message.targetSymbol != null ? message.targetSymbol : message.targetSection;
         var sample =

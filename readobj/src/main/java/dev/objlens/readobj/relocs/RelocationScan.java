@@ -48,14 +48,14 @@ final class RelocationScan {
     private long unconfirmed;
     private long otherTypes;
 
-    RelocationScan(ElfFile file, Targets targets, ElfSection source, Bytes bytes, int sampleLimit) {
+    RelocationScan(ElfFile file, @Nullable Rule[] rules, Targets targets, ElfSection source, Bytes bytes, int sampleLimit) {
         this.targets = targets;
         this.source = source;
         this.contents = bytes.reader(0);
         this.contentSize = bytes.size();
         this.bigEndian = bytes.order().equals(ByteOrder.BIG_ENDIAN);
         this.wrapsAt32Bits = file.header().machine() == Elf.EM_RISCV && file.addressSize() == Integer.BYTES;
-        this.rules = Rules.byType(file.header().machine());
+        this.rules = rules;
         this.overflows = new Tally(sampleLimit);
         this.symbols = targets.newCursor();
     }

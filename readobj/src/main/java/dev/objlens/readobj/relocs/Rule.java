@@ -125,6 +125,13 @@ record Rule(int machine, int type, String name, Base base, Field field, Range ra
         return section.overlaps(from + value, machine == Elf.EM_X86_64 && base == Base.PLACE ? X86_BIAS + 1 : 1);
     }
 
+    /** GNU ld wants every distance signed; the other linkers let AArch64's PREL32 and PREL16 be unsigned too. */
+    Rule inGnuLd() {
+        return base == Base.PLACE && field.isData()
+                ? new Rule(machine, type, name, base, field, Range.signed(field.bits), route)
+                : this;
+    }
+
     /** Only these limit a program's size. The others are for a place nearby, and a branch that just fits is normal. */
     boolean isLongRange() {
         return field.bits >= Integer.SIZE;

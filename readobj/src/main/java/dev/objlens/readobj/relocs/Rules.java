@@ -73,12 +73,12 @@ final class Rules {
     }
 
     /** Returns a machine's rules, each at the index of its type; an unsupported machine has none. */
-    static @Nullable Rule[] byType(int machine) {
+    static @Nullable Rule[] byType(int machine, boolean gnuLd) {
         @Nullable Rule[] rules = new Rule[0];
         for (Rule rule : BY_NAME.values()) {
             if (rule.machine() == machine) {
                 rules = Arrays.copyOf(rules, Math.max(rules.length, rule.type() + 1));
-                rules[rule.type()] = rule;
+                rules[rule.type()] = gnuLd ? rule.inGnuLd() : rule;
             }
         }
         return rules;

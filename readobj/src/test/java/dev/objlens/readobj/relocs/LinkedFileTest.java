@@ -116,6 +116,19 @@ class LinkedFileTest {
                 .isEqualTo(Reports.ofLog(lld.err()).overflows().getFirst().worst());
     }
 
+    /** GNU ld 2.40 reports this link as "relocation truncated to fit"; lld accepts it. */
+    @Test
+    void aDistanceInDataIsSignedUnlessTheFileNamesAnotherLinkerThanGnuLd() throws IOException {
+        Path object = assemble("aarch64", ".word x - .\n.bss\nx: .skip 8");
+        Path file = link("ld.lld", "-Ttext=0x1000000", "-Tbss=0xc0000000", object);
+        assertThat(Reports.of(file, null).overflows()).isEmpty();
+        Run.process(Peers.tool("llvm-objcopy"), "-R", ".comment", file).succeeded();
+        assertThat(Reports.groups(Reports.of(file, null))).containsExactly("R_AARCH64_PREL32 .text .bss 1");
+        String log = "(.text+0x0): relocation truncated to fit: R_AARCH64_PREL32 against `.bss'";
+        assertThat(Reports.ofLog(log).overflows().getFirst().range())
+                .isEqualTo(new OverflowReport.Range(Integer.MIN_VALUE, Integer.MAX_VALUE));
+    }
+
     @Test
     void decodesEveryShortReference() throws IOException {
         String arm = "back: .skip 0x1554\ntbz x0, 1, _start\ncbz x0, _start\nldr x0, _start\nadr x0, _start";
