@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -29,21 +30,21 @@ final class FindAction {
 
     static int run(List<String> operands, DebugSearch search, boolean asJson, Console console) {
         List<Answer> answers = new ArrayList<>();
-        boolean complete = true;
+        Set<String> unreadable = new HashSet<>();
         for (String operand : operands) {
             try (Lifetime lifetime = new Lifetime()) {
                 find(operand, search, lifetime, answers);
             } catch (InputException e) {
                 console.warn(String.valueOf(e.getMessage()));
                 answers.add(new Answer(operand, null, null));
-                complete = false;
+                unreadable.add(operand);
             }
         }
         Set<Path> paths = new LinkedHashSet<>();
         for (Answer answer : answers) {
             if (answer.debugFile() != null) {
                 paths.add(answer.debugFile());
-            } else if (complete || answer.id() != null) {
+            } else if (!unreadable.contains(answer.query())) {
                 console.warn(answer.query() + ": no debug file found; --verbose lists the places that were tried");
             }
         }

@@ -142,6 +142,13 @@ class BuildIdCommandTest {
     }
 
     @Test
+    void anUnreadableFileHidesNoOtherMiss() {
+        assertThat(run("find", "~buildid/absent", "~buildid/lld22-none").err().lines())
+                .hasSize(2)
+                .anyMatch(line -> line.contains("lld22-none: no debug file found"));
+    }
+
+    @Test
     void findsByBinaryAndByIdAsPeopleTypeIt() throws IOException {
         Path debug = place("debugfile/prog.debug", ".build-id/aa/" + PROG_ID.substring(2) + ".debug");
         for (String query : List.of("~debugfile/prog", PROG_ID, " 0XAABBCCDD-0011-2233-4455-66778899AABBCCDDEEFF\r")) {
