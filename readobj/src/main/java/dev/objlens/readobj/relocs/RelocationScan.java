@@ -48,7 +48,8 @@ final class RelocationScan {
     private long unconfirmed;
     private long otherTypes;
 
-    RelocationScan(ElfFile file, @Nullable Rule[] rules, Targets targets, ElfSection source, Bytes bytes, int sampleLimit) {
+    RelocationScan(
+            ElfFile file, @Nullable Rule[] rules, Targets targets, ElfSection source, Bytes bytes, int sampleLimit) {
         this.targets = targets;
         this.source = source;
         this.contents = bytes.reader(0);

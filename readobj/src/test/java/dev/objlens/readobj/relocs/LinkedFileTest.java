@@ -97,7 +97,12 @@ class LinkedFileTest {
     })
     void theAddressOfAnImportedFunctionIsInThePlt(String arch, String instruction, String type) throws IOException {
         Path library = folder.resolve("libf.so");
-        Run.process(Peers.tool("ld.lld"), "-shared", assemble(arch, ".globl f\n.type f, @function\nf: ret"), "-o", library)
+        Run.process(
+                        Peers.tool("ld.lld"),
+                        "-shared",
+                        assemble(arch, ".globl f\n.type f, @function\nf: ret"),
+                        "-o",
+                        library)
                 .succeeded();
         Path out = folder.resolve("out");
         Run lld = Run.process(

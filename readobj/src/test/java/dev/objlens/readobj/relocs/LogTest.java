@@ -100,8 +100,10 @@ class LogTest {
     void spacesAtTheEndsOfLinesChangeNothing(String name) throws IOException {
         Path log = Reports.fixture("x86_64/" + name);
         Path map = Reports.fixture("x86_64/lld.map");
-        Path paddedLog = Files.writeString(folder.resolve("log"), Files.readString(log).replace("\n", "  \n"));
-        Path paddedMap = Files.writeString(folder.resolve("map"), Files.readString(map).replace("\n", "  \n"));
+        Path paddedLog =
+                Files.writeString(folder.resolve("log"), Files.readString(log).replace("\n", "  \n"));
+        Path paddedMap =
+                Files.writeString(folder.resolve("map"), Files.readString(map).replace("\n", "  \n"));
         assertThat(Reports.of(paddedLog, paddedMap)).isEqualTo(Reports.of(log, map));
     }
 
