@@ -10,11 +10,13 @@ import java.util.List;
 
 /** Recomputes the hashes of one object after another and compares them with the stored ones. For one thread. */
 final class HashVerifier {
-    private final SourceScanner scanner;
+    private final SourceScanner asClang;
+    private final SourceScanner asLinker;
     private final RecordWindow window = new RecordWindow(Merge.SPARSE_READ);
 
     private HashVerifier(long inputBytes) {
-        this.scanner = new SourceScanner(new RecordHash(true, inputBytes));
+        this.asClang = new SourceScanner(RecordHash.asClang(inputBytes));
+        this.asLinker = new SourceScanner(new RecordHash(true, inputBytes));
     }
 
     static Verification verify(Inputs inputs, int threads) {
@@ -60,6 +62,15 @@ final class HashVerifier {
         if (ignored != null) {
             return new CheckedObject(source.file(), ignored, 0, 0, 0, List.of());
         }
+        CheckedObject clangs = compare(source, section, asClang);
+        if (clangs.staleCount() == 0) {
+            return clangs;
+        }
+        CheckedObject linkers = compare(source, section, asLinker);
+        return clangs.staleCount() < linkers.staleCount() ? clangs : linkers;
+    }
+
+    private CheckedObject compare(TypeSource source, Bytes section, SourceScanner scanner) {
         scanner.compute(source, SourceScanner.NO_HASHES);
         long[] computed = scanner.hashes();
         long[] stored = new long[PrecomputedHashes.count(section)];

@@ -19,7 +19,11 @@ final class RecordHash {
     /** Stands in for an index; it cannot be mistaken for a built-in type. */
     private static final int ANY_INDEX = -1;
 
+    /** A near pointer in the high half of a byte of an LF_VTSHAPE. */
+    private static final byte NEAR_SLOT = 0x50;
+
     private final boolean global;
+    private final boolean asClang;
     private final Blake3 blake3 = new Blake3();
     /** Pairs of a quick hash and its global hash. */
     private final long[] remembered;
@@ -27,10 +31,20 @@ final class RecordHash {
     private final byte[] expanded;
 
     RecordHash(boolean global, long inputBytes) {
+        this(global, false, inputBytes);
+    }
+
+    private RecordHash(boolean global, boolean asClang, long inputBytes) {
         this.global = global;
+        this.asClang = asClang;
         this.remembered =
                 new long[global ? 2 * Math.clamp(Long.highestOneBit(inputBytes / 256), 1, MOST_REMEMBERED) : 0];
         this.expanded = new byte[global ? 2 * Records.LARGEST : 0];
+    }
+
+    /** Gives the global hashes that clang stores, which are a linker's except where {@link #restoreLastSlot} acts. */
+    static RecordHash asClang(long inputBytes) {
+        return new RecordHash(true, true, inputBytes);
     }
 
     /**
@@ -72,6 +86,18 @@ final class RecordHash {
         }
         int rest = record + Records.size(data, record) - from;
         System.arraycopy(data, from, expanded, size, rest);
+        if (asClang && Records.kind(expanded, 0) == Leaf.LF_VTSHAPE) {
+            restoreLastSlot(size + rest);
+        }
         return blake3.hash64(expanded, 0, size + rest);
+    }
+
+    /** Of a virtual table with an odd number of slots, clang hashes the last as a near pointer but writes it as 0. */
+    private void restoreLastSlot(int size) {
+        int slots = Records.u16(expanded, Records.HEADER);
+        int last = Records.HEADER + Short.BYTES + slots / 2;
+        if (slots % 2 == 1 && last < size && expanded[last] == 0) {
+            expanded[last] = NEAR_SLOT;
+        }
     }
 }

@@ -7,12 +7,15 @@ import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.coff.CoffFile;
 import dev.objlens.testdata.JsonTree;
+import dev.objlens.testdata.Peers;
 import dev.objlens.testdata.Run;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -35,6 +38,41 @@ class VerifyTest {
                 .get(stored);
         assertThat(CodeViewTypes.globalHashes(clangs)).hasSizeGreaterThan(200).isEqualTo(stored);
         assertThat(types("verify", Samples.compiled()).succeeded()).matches("ok \\(\\d+ hashes in 2 objects\\)\n");
+    }
+
+    @Test
+    void aVirtualTableWithAnOddNumberOfSlotsIsSoundAsClangHashesIt() throws IOException {
+        byte[] shape = HexFormat.of().parseHex("06000a00010000f1");
+        // What clang 22 stores for this record, and what b3sum gives for it.
+        for (String hash : List.of("cf5020ec28ebb00f", "c90ff79663ff9634")) {
+            byte[] section =
+                    Samples.bytes(Arrays.copyOf(hashes, 8), HexFormat.of().parseHex(hash));
+            Path object = Samples.object(
+                    folder.resolve("odd.obj"), Map.of(".debug$T", Samples.bytes(4, shape), ".debug$H", section));
+            assertThat(types("verify", object).succeeded()).startsWith("ok (1 hash");
+        }
+    }
+
+    @Test
+    void freshObjectsWithVirtualTablesOfAnySizeAreSound() throws IOException {
+        Path source = Files.writeString(folder.resolve("virtual.cpp"), """
+                struct One { virtual void a() {} } one;
+                struct Two : One { virtual void b() {} } two;
+                struct Three : Two { virtual void c() {} } three;
+                """);
+        Path object = folder.resolve("virtual.obj");
+        Run.process(
+                        Peers.tool("clang"),
+                        "--target=x86_64-pc-windows-msvc",
+                        "-g",
+                        "-gcodeview",
+                        "-gcodeview-ghash",
+                        "-c",
+                        source,
+                        "-o",
+                        object)
+                .succeeded();
+        assertThat(types("verify", object).succeeded()).startsWith("ok (");
     }
 
     @Test
