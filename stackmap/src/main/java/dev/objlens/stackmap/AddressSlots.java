@@ -24,8 +24,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Does to the function addresses in one section what a linker or loader would. They are the only relocated words in a
- * stack map, and all are absolute, so the types of the relocations do not matter and the section is not copied.
+ * Does to the function addresses in one section what a linker or loader would. All are absolute, so the
+ * types of the relocations do not matter and the section is not copied.
  */
 final class AddressSlots {
     private final long[] offsets;

@@ -37,6 +37,11 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
 
     /** Returns the offset from the function's start: a statepoint's return address, or a patchpoint's first byte. */
     public final long instructionOffset() {
+        return Integer.toUnsignedLong(layout().relocated.getInt(at + 8));
+    }
+
+    /** Returns the offset before any relocation, which is 0 in an object whose code the linker may shorten. */
+    public final long storedInstructionOffset() {
         return Integer.toUnsignedLong(layout().data.getInt(at + 8));
     }
 

@@ -3,6 +3,9 @@ package dev.objlens.stackmap;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.FormatException;
 import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.elf.Elf;
+import dev.objlens.common.elf.ElfFile;
+import dev.objlens.common.object.Architecture;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.object.Section;
 import java.lang.foreign.MemorySegment;
@@ -43,6 +46,7 @@ public final class StackMaps {
             Section section = sections.get(i);
             if (holdsStackMaps(section.name()) && section.fileOffset() >= 0) {
                 List<TableLayout> layouts = TableLayout.scan(contents(file, section));
+                relocateOffsets(file, i, layouts);
                 FunctionPlaces places = new FunctionPlaces(file, i, layouts);
                 int slot = 0;
                 for (TableLayout layout : layouts) {
@@ -95,6 +99,20 @@ public final class StackMaps {
             }
         }
         return this;
+    }
+
+    /** Where the linker may shorten code, an object holds each instruction offset as a pair of relocations. */
+    private static void relocateOffsets(ObjectFile file, int sectionIndex, List<TableLayout> layouts) {
+        boolean relaxes = file.architecture() == Architecture.RISCV || file.architecture() == Architecture.LOONGARCH;
+        if (relaxes
+                && file.isRelocatable()
+                && file instanceof ElfFile elf
+                && !elf.section(sectionIndex).has(Elf.SHF_COMPRESSED)) {
+            Bytes relocated = elf.relocatedContents(elf.section(sectionIndex));
+            for (TableLayout layout : layouts) {
+                layout.takeOffsetsFrom(relocated);
+            }
+        }
     }
 
     /** A PE image cuts the name to eight bytes. */

@@ -29,6 +29,8 @@ final class TableLayout {
     final Bytes section;
     final long start;
     final ByteBuffer data;
+    /** The table to read instruction offsets from, which is {@link #data} unless they need relocating. */
+    ByteBuffer relocated;
 
     long statedFunctions;
     long statedConstants;
@@ -55,6 +57,7 @@ final class TableLayout {
                 .asSlice(start, Math.min(end - start, SIZE_LIMIT))
                 .asByteBuffer()
                 .order(section.order());
+        this.relocated = data;
         if (readHeader() && readFunctions() && readConstants() && readRecords()) {
             compareRecordCounts();
         }
@@ -76,6 +79,14 @@ final class TableLayout {
             }
         }
         return tables;
+    }
+
+    void takeOffsetsFrom(Bytes relocatedSection) {
+        relocated = relocatedSection
+                .segment()
+                .asSlice(start, data.limit())
+                .asByteBuffer()
+                .order(data.order());
     }
 
     static int functionOffset(int function) {

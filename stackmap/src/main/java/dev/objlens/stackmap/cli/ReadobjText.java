@@ -90,7 +90,7 @@ public final class ReadobjText {
         text.put(RECORD_ID)
                 .unsignedDecimal(record.id())
                 .put(INSTRUCTION_OFFSET)
-                .unsignedDecimal(record.instructionOffset());
+                .unsignedDecimal(record.storedInstructionOffset());
         int locations = record.locationCount();
         text.put(LOCATION_COUNT.around(locations));
         for (int i = 0; i < locations; i++) {
