@@ -21,7 +21,11 @@ final class CodeMap implements SymbolVisitor {
 
     /** A symbol, linked to the one that was met before it at the same address. */
     private record Name(
-            int rank, Bytes table, long offset, @Nullable Name next) {}
+            int rank,
+            boolean sizeless,
+            Bytes table,
+            long offset,
+            @Nullable Name next) {}
 
     private final boolean relocatable;
     private final Section[] sections;
@@ -32,6 +36,9 @@ final class CodeMap implements SymbolVisitor {
     private final long[] sizes;
     /** The distance to the next function or data, or 0 if none follows. */
     private final long[] gaps;
+
+    /** Whether the file gives sizes, so that a function without one is empty and only shares an address. */
+    private boolean sizesStated;
 
     CodeMap(ObjectFile file, long[] addresses) {
         this.relocatable = file.isRelocatable();
@@ -58,6 +65,7 @@ final class CodeMap implements SymbolVisitor {
 
     @Override
     public void visit(long address, long size, Kind kind, Binding binding, Bytes table, long nameOffset) {
+        sizesStated |= kind == Kind.FUNCTION && size != 0;
         int function = UnsignedKeys.floor(starts, starts.length, address);
         if (function < 0 || kind == Kind.FILE) {
             return;
@@ -66,7 +74,7 @@ final class CodeMap implements SymbolVisitor {
         if (distance == 0) {
             int rank =
                     (kind == Kind.FUNCTION ? 3 : 0) + (binding == Binding.GLOBAL ? 2 : binding == Binding.WEAK ? 1 : 0);
-            names[function] = new Name(rank, table, nameOffset, names[function]);
+            names[function] = new Name(rank, kind == Kind.FUNCTION && size == 0, table, nameOffset, names[function]);
             sizes[function] = Math.max(sizes[function], size);
         } else if (kind != Kind.LABEL && (gaps[function] == 0 || UnsignedKeys.below(distance, gaps[function]))) {
             gaps[function] = distance;
@@ -100,13 +108,15 @@ final class CodeMap implements SymbolVisitor {
         return index >= 0 && sections[index].contains(address) ? sections[index] : null;
     }
 
-    private static List<String> spell(@Nullable Name last) {
-        if (last != null && last.next() == null) {
+    private List<String> spell(@Nullable Name last) {
+        if (last != null && last.next() == null && !last.sizeless()) {
             return List.of(last.table().string(last.offset()));
         }
         List<Name> all = new ArrayList<>();
         for (Name name = last; name != null; name = name.next()) {
-            all.add(name);
+            if (!(sizesStated && name.sizeless())) {
+                all.add(name);
+            }
         }
         List<Name> ranked = new ArrayList<>(all.reversed());
         ranked.sort((a, b) -> b.rank() - a.rank());

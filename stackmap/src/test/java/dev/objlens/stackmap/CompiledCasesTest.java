@@ -41,6 +41,19 @@ class CompiledCasesTest {
                 .endsWith(Cases.readobjText(object).succeeded());
     }
 
+    @Test
+    void anEmptyFunctionDoesNotLendItsNameToTheNext() throws IOException {
+        String empty = "() { unreachable }\n";
+        Path object = compile(
+                "define void @empty" + empty + "define internal void @local" + BODY + "define void @empty2" + empty
+                        + "define private void @nameless" + BODY,
+                "-mtriple=x86_64-linux-gnu",
+                "-O2");
+        assertThat(Cases.functions(object))
+                .extracting(function -> function.text("name"))
+                .containsExactly("local", "null");
+    }
+
     private static List<String> offsets(Path file) {
         return Cases.functions(file).stream()
                 .map(function -> function.get("records").get(0).text("offset"))
