@@ -54,6 +54,13 @@ class CompiledCasesTest {
                 .containsExactly("local", "null");
     }
 
+    @Test
+    void aTemplateIsSelectedWithoutItsReturnType() throws IOException {
+        Path object = compile("define void @_Z3fooIiEvT_" + BODY, "-mtriple=x86_64-linux-gnu", "-O2");
+        assertThat(stackmap("--function=foo<int>", object).out()).contains("void foo<int>(int) at");
+        assertThat(stackmap("--function=oo<int>", object).out()).isEmpty();
+    }
+
     private static List<String> offsets(Path file) {
         return Cases.functions(file).stream()
                 .map(function -> function.get("records").get(0).text("offset"))

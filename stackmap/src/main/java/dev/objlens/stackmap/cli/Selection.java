@@ -62,11 +62,21 @@ final class Selection {
     /** A demangled name may be given without its parameters. */
     private boolean namesDemangled(String demangled) {
         for (int end = demangled.indexOf('('); end >= 0; end = demangled.indexOf('(', end + 1)) {
-            if (functions.contains(demangled.substring(0, end))) {
+            if (namesHead(demangled.substring(0, end))) {
                 return true;
             }
         }
         return functions.contains(demangled);
+    }
+
+    /** A template's name follows its return type, which may be left out too. */
+    private boolean namesHead(String head) {
+        for (int at = head.endsWith(">") ? head.indexOf(' ') : -1; at >= 0; at = head.indexOf(' ', at + 1)) {
+            if (functions.contains(head.substring(at + 1))) {
+                return true;
+            }
+        }
+        return functions.contains(head);
     }
 
     private static Set<Long> numbers(List<String> values, String option, int plainRadix) {
