@@ -40,7 +40,8 @@ final class InputFile {
     }
 
     private void readObject(Bytes bytes) {
-        TypeObject object = CoffFile.isImportStub(bytes) ? null : TypeObject.read(bytes);
+        TypeObject object =
+                CoffFile.isImportStub(bytes) || CoffFile.isResourceFile(bytes) ? null : TypeObject.read(bytes);
         if (object != null) {
             objects.add(object);
         }

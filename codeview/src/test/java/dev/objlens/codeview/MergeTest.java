@@ -164,6 +164,14 @@ class MergeTest {
     }
 
     @Test
+    void resourceFilesAmongTheObjectsHoldNoTypes() throws IOException {
+        // What llvm-rc makes of an empty script.
+        Path resources = Files.write(folder.resolve("app.res"), Samples.bytes(0, 32, 0xffff, 0xffff, 0, 0, 0, 0));
+        types("merge", "-o", ours, resources, Samples.compiled()).succeeded();
+        assertThat(streams(ours)).containsExactly(exported("lld.tpi"), exported("lld.ipi"));
+    }
+
+    @Test
     void aStreamSkipsTheBlocksThatAPdbReservesEverySixteenMebibytes() throws IOException {
         byte[][] records = new byte[300][];
         Arrays.setAll(records, i -> structure(i + "x".repeat(60_000), 0));

@@ -50,6 +50,11 @@ public final class CoffFile implements ObjectFile {
         return CoffHeader.isImportStub(bytes.withOrder(ByteOrder.LITTLE_ENDIAN));
     }
 
+    /** Tells whether this is a resource compiler's .res file, which linkers take among the objects. */
+    public static boolean isResourceFile(Bytes bytes) {
+        return CoffHeader.isResourceFile(bytes.withOrder(ByteOrder.LITTLE_ENDIAN));
+    }
+
     public static CoffFile parse(Bytes bytes) {
         if (!recognizes(bytes)) {
             throw new InputException(bytes.name(), "not a COFF object or PE image");

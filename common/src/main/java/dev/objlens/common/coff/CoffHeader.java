@@ -57,6 +57,12 @@ public record CoffHeader(
         return file.size() >= OBJECT_HEADER_SIZE && in.s32() == ANONYMOUS_MAGIC && in.u16() == 0;
     }
 
+    /** It opens with an empty resource: no data, a header of 32 bytes, and the ordinal 0 as its type and name. */
+    static boolean isResourceFile(Bytes file) {
+        ByteReader in = file.reader(0);
+        return file.size() >= 32 && in.s32() == 0 && in.s32() == 32 && in.s32() == 0xffff && in.s32() == 0xffff;
+    }
+
     static CoffHeader read(Bytes file) {
         if (isBigobj(file)) {
             int machine = file.reader(6).u16();
