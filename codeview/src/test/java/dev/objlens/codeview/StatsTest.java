@@ -106,6 +106,16 @@ class StatsTest {
     }
 
     @Test
+    void anApostropheInsideAPathIsNoQuote() throws IOException {
+        Path first = Files.copy(Samples.compiled().getFirst(), folder.resolve("O'Brien.obj"));
+        Path last = Files.copy(Samples.compiled().getLast(), folder.resolve("last.obj"));
+        for (String list : List.of(first + " " + last, "\"" + first + "\" '" + last + "'")) {
+            assertThat(stats("@" + Files.writeString(folder.resolve("list"), list)))
+                    .isEqualTo(stats(first, last));
+        }
+    }
+
+    @Test
     void anUnreadableFileCostsOnlyItself() {
         Run run = types("stats", "missing.obj", Fixtures.path("coff/x86_64.dll"), Samples.compiled());
         assertThat(run.status()).isEqualTo(1);

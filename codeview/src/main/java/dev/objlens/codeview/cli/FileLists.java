@@ -41,10 +41,16 @@ final class FileLists {
         for (String stored : read(list).replace('\\', '/').replace('\r', '\n').split("\n", -1)) {
             String line = stored.strip();
             // Tools such as find write one path a line, and do not quote its spaces.
-            for (String inner : new File(line).isFile() ? List.of(line) : Options.split(line)) {
+            for (String inner : new File(line).isFile() ? List.of(line) : split(line)) {
                 add(inner, depth + 1, files);
             }
         }
+    }
+
+    /** To Windows an apostrophe is a letter, as in O'Brien; POSIX tools quote whole words with it. */
+    private static List<String> split(String line) {
+        boolean quotes = line.startsWith("'") || line.contains(" '");
+        return Options.split(quotes ? line : line.replace("'", "\\'"));
     }
 
     private static String read(Path list) {
