@@ -116,6 +116,12 @@ class StatsTest {
     }
 
     @Test
+    void aListInAWindowsCodePageIsRefusedForThat() throws IOException {
+        Path list = Files.write(folder.resolve("list"), new byte[] {'J', 'o', 's', (byte) 0xe9, '\r', '\n'});
+        assertThat(types("stats", "@" + list).err()).contains("list: is in a code page");
+    }
+
+    @Test
     void anUnreadableFileCostsOnlyItself() {
         Run run = types("stats", "missing.obj", Fixtures.path("coff/x86_64.dll"), Samples.compiled());
         assertThat(run.status()).isEqualTo(1);

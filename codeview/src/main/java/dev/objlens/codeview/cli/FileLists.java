@@ -62,6 +62,9 @@ final class FileLists {
             if (text.indexOf('\0') >= 0) {
                 throw new InputException(list, "is not a text file, nor UTF-16 with a byte order mark");
             }
+            if (text.indexOf('\ufffd') >= 0) {
+                throw new InputException(list, "is in a code page that cannot be told; save it as UTF-8 or UTF-16");
+            }
             return text.startsWith("\ufeff") ? text.substring(1) : text;
         } catch (IOException e) {
             throw new InputException(list, e);
