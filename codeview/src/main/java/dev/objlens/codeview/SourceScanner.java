@@ -27,7 +27,7 @@ final class SourceScanner {
     private int[] headers = new int[1024];
     private long[] hashes = new long[1024];
     private int count;
-    private long highestIndex;
+    private boolean namesLater;
 
     SourceScanner(RecordHash recordHash) {
         this.recordHash = recordHash;
@@ -56,11 +56,12 @@ final class SourceScanner {
     boolean take(TypeSource source, Bytes precomputed) {
         int expected = PrecomputedHashes.count(precomputed);
         begin();
-        highestIndex = 0;
+        namesLater = false;
         for (int offset = (int) source.start(); offset < source.records().size(); ) {
             offset = validateSome(source.records(), offset);
         }
-        if (highestIndex >= Leaf.FIRST_INDEX + expected) {
+        // Only hashing tells a later record from a cycle or an index out of range.
+        if (namesLater) {
             return false;
         }
         if (count == expected) {
@@ -93,7 +94,7 @@ final class SourceScanner {
         int offset = start;
         while (offset < end) {
             offset += note(offset, open(records, offset));
-            highestIndex = Math.max(highestIndex, fields.highestIndex());
+            namesLater |= fields.highestIndex() >= Leaf.FIRST_INDEX + count - 1;
         }
         return offset;
     }

@@ -31,6 +31,8 @@ class DamageTest {
                 Arguments.of(
                         Arrays.copyOf(pointer(INT), 9),
                         "offset 0x10: a type record of 12 bytes is truncated: only 9 are left"),
+                Arguments.of(
+                        pointer(0x1001), "offset 0x14: type index 0x1001 in record 0x1001 (LF_POINTER) leads back"),
                 Arguments.of(new byte[1], "offset 0x10: a type record of 4 bytes is truncated"),
                 Arguments.of(new byte[4], "offset 0x10: a type record of 2 bytes has no room"),
                 Arguments.of(record(Leaf.LF_MFUNCTION, INT, INT), "offset 0x10: this LF_MFUNCTION record is truncated"),
