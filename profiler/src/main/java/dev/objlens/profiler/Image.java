@@ -52,6 +52,7 @@ public final class Image {
     private Anchor anchor = new Anchor("", 0, 0);
     private @Nullable String release;
     private @Nullable Image parent;
+    private long generation;
     private long pid;
     private boolean live;
     private @Nullable String key;
@@ -120,6 +121,20 @@ public final class Image {
         return image;
     }
 
+    /** Sets the number by which a file system tells apart the files that have had one inode; 0 if unknown. */
+    public Image withGeneration(long inodeGeneration) {
+        Image image = copy();
+        image.generation = inodeGeneration;
+        return image;
+    }
+
+    /** Marks a file that is known to be no longer the one at its path. */
+    public Image asDeleted() {
+        Image image = copy();
+        image.stamp = new Stamp(stamp.inode(), stamp.seen(), true);
+        return image;
+    }
+
     /** Sets the release of the kernel, as {@code uname -r} prints it, that a kernel or vDSO belongs to. */
     public Image withRelease(@Nullable String kernelRelease) {
         Image image = copy();
@@ -162,6 +177,10 @@ public final class Image {
     /** Returns the inode of a file, or 0 if it is unknown. */
     public long inode() {
         return stamp.inode();
+    }
+
+    public long generation() {
+        return generation;
     }
 
     public @Nullable Image parent() {
@@ -220,7 +239,9 @@ public final class Image {
     private String key() {
         String result = key;
         if (result == null) {
-            String build = buildId != null ? buildId.hex() : stamp.inode() + " " + stamp.deleted() + " " + pid;
+            String build = buildId != null
+                    ? buildId.hex()
+                    : stamp.inode() + " " + generation + " " + stamp.deleted() + " " + pid;
             result = kind + " " + build + " " + live + " " + anchor.address() + " " + release + " " + name
                     + (parent == null ? "" : "\0" + parent.key());
             key = result;
@@ -235,6 +256,7 @@ public final class Image {
         image.anchor = anchor;
         image.release = release;
         image.parent = parent;
+        image.generation = generation;
         image.pid = pid;
         image.live = live;
         return image;

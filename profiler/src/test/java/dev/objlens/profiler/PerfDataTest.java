@@ -198,6 +198,21 @@ class PerfDataTest {
     }
 
     @Test
+    void aFileWhoseInodeWentToItsSuccessorIsNotNamedFromThat() throws IOException {
+        String path = PIE.file().toString();
+        long inode = (Long) Files.getAttribute(PIE.file(), "unix:ino");
+        // The later mapping comes first, as from another CPU's buffer.
+        byte[] bytes = new PerfFile()
+                .buildId(path, PIE.id())
+                .map(3, 8, BASE + 0x1000, 0x1000, 0x1000, inode, 41, path)
+                .sample(4, 8, PIE.at("leaf"))
+                .map(1, 7, BASE + 0x1000, 0x1000, 0x1000, inode, 42, path)
+                .sample(2, 7, PIE.at("leaf"))
+                .fileForm();
+        assertThat(pipe(bytes, "-f", "folded", "-").succeeded()).isEqualTo(":7;[pie] 1\n:8;leaf 1\n");
+    }
+
+    @Test
     void aRecordingCutAnywhereGivesTheSamplesBeforeTheCutAndSaysSo() {
         PerfFile recording = new PerfFile().exec(1, 7, "app").load(1, 7, PIE, "/app/pie");
         int first = recording.end();

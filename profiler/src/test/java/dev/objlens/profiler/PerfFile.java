@@ -49,7 +49,11 @@ final class PerfFile {
     }
 
     PerfFile map(long time, int pid, long start, long size, long offset, long inode, String path) {
-        return change(10, 2, time, pid, pid, start, size, offset, 0L, inode, 0L, 5, 2, path);
+        return map(time, pid, start, size, offset, inode, 0, path);
+    }
+
+    PerfFile map(long time, int pid, long start, long size, long offset, long inode, long generation, String path) {
+        return change(10, 2, time, pid, pid, start, size, offset, 0L, inode, generation, 5, 2, path);
     }
 
     PerfFile load(long time, int pid, Layout layout, String path) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Metadata {
     private static final int PERF_EVENT_UPDATE_NAME = 2;
 
+    private record Generation(long number, long time) {}
+
     final List<Attribute> attributes = new ArrayList<>();
 
     @Nullable
@@ -27,6 +29,9 @@ final class Metadata {
     private final LongObjectHashMap<Attribute> byId = new LongObjectHashMap<>();
     private final Map<String, BuildId> buildIds = new HashMap<>();
     private final Map<String, Long> inodes = new HashMap<>();
+
+    /** By inode and path. A file system soon gives a deleted file's inode to its successor. */
+    private final Map<String, Generation> lastGenerations = new HashMap<>();
 
     /** Paths that stood for several files. perf reads build ids by path when it ends, so theirs cannot be assigned. */
     private final Set<String> ambiguous = new HashSet<>();
@@ -90,15 +95,27 @@ final class Metadata {
         }
     }
 
-    void noteFile(String path, long inode) {
+    void noteFile(Image file, long time) {
+        String path = file.name();
+        long inode = file.inode();
         Long other = inode == 0 ? null : inodes.put(path, inode);
         if (other != null && other != inode) {
             ambiguous.add(path);
         }
+        if (file.generation() != 0) {
+            Generation last = lastGenerations.get(inode + path);
+            if (last != null && last.number() != file.generation()) {
+                ambiguous.add(path);
+            }
+            if (last == null || last.time() <= time) {
+                lastGenerations.put(inode + path, new Generation(file.generation(), time));
+            }
+        }
     }
 
     Image identify(Image image) {
-        Image known = image;
+        Generation last = image.generation() == 0 ? null : lastGenerations.get(image.inode() + image.name());
+        Image known = last != null && last.number() != image.generation() ? image.asDeleted() : image;
         if (image.buildId() == null && !ambiguous.contains(image.name())) {
             known = known.withBuildId(buildIds.get(image.name()));
         }

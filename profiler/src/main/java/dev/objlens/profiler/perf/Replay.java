@@ -152,18 +152,25 @@ final class Replay implements RecordStream.Handler {
             }
         } else if ((misc & Perf.PERF_RECORD_MISC_MMAP_DATA) == 0) {
             long inode = isSecondVersion && !hasId ? record.getLong(48) : 0;
-            Image image = Image.named(name, pid).withBuildId(id).withInode(inode, written);
+            Image image = Image.named(name, pid)
+                    .withBuildId(id)
+                    .withInode(inode, written)
+                    .withGeneration(inode == 0 ? 0 : record.getLong(56));
             Mapping mapping = new Mapping(start, start + size, image.kind() == Image.Kind.JIT ? start : offset, image);
-            metadata.noteFile(image.name(), inode);
+            metadata.noteFile(image, timeOf(record));
             at(record, () -> machine.map(pid, tid, mapping));
         }
     }
 
     /** Makes a change at a record's time. */
     private void at(ByteBuffer record, Runnable change) {
+        timeline.add(timeOf(record), change);
+    }
+
+    private long timeOf(ByteBuffer record) {
         Attribute attribute = attributeOf(record, false);
         int back = attribute == null ? ABSENT : attribute.timeBack;
-        timeline.add(back == ABSENT ? 0 : record.getLong(record.limit() - back), change);
+        return back == ABSENT ? 0 : record.getLong(record.limit() - back);
     }
 
     /** All events of a recording have their id in the same place. Records that perf made up have the id 0. */
