@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -210,6 +211,19 @@ class PerfDataTest {
                 .sample(2, 7, PIE.at("leaf"))
                 .fileForm();
         assertThat(pipe(bytes, "-f", "folded", "-").succeeded()).isEqualTo(":7;[pie] 1\n:8;leaf 1\n");
+    }
+
+    @Test
+    void aFileThatIsNewerThanAGzippedRecordingIsNotUsed() throws IOException {
+        Path program = Files.copy(PIE.file(), folder.resolve("app"));
+        long inode = (Long) Files.getAttribute(program, "unix:ino");
+        PerfFile recording = new PerfFile()
+                .map(1, 7, BASE + 0x1000, 0x1000, 0x1000, inode, program.toString())
+                .sample(2, 7, PIE.at("leaf"));
+        Path file = Files.write(folder.resolve("perf.data.gz"), gzip(recording.pipeForm()));
+        assertThat(profile("-f", "folded", file).succeeded()).isEqualTo(":7;leaf 1\n");
+        Files.setLastModifiedTime(file, FileTime.fromMillis(1000));
+        assertThat(profile("-f", "folded", file).succeeded()).isEqualTo(":7;[app] 1\n");
     }
 
     @Test

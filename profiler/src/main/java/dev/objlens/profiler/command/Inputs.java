@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,9 @@ final class Inputs {
             throw new InputException(name, "is empty");
         }
         if (PerfData.recognizes(start)) {
-            return new PerfData(name, in, isGzipped ? null : file);
+            Instant written =
+                    file == null ? null : Files.getLastModifiedTime(file).toInstant();
+            return new PerfData(name, in, isGzipped ? null : file, written);
         }
         return TextStacks.recognizes(start) ? new TextStacks(name, in, start, space) : new Pprof(name, in);
     }

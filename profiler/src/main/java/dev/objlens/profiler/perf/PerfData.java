@@ -34,13 +34,15 @@ public final class PerfData implements Recording {
     private final String name;
     private final InputStream in;
     private final @Nullable Path file;
+    private final @Nullable Instant written;
     private final Metadata metadata = new Metadata();
 
-    /** Takes the recording's bytes, and the ordinary file that holds just those, if there is one. */
-    public PerfData(String name, InputStream in, @Nullable Path file) {
+    /** Takes the recording's bytes and, where known, the ordinary file that holds just those and when they were saved. */
+    public PerfData(String name, InputStream in, @Nullable Path file, @Nullable Instant written) {
         this.name = name;
         this.in = in;
         this.file = file;
+        this.written = written;
     }
 
     public static boolean recognizes(byte[] start) {
@@ -56,8 +58,6 @@ public final class PerfData implements Recording {
                 throw new FormatException(name, start.limit(), "the recording is cut short in its header");
             }
             ByteOrder order = start.getLong(0) == MAGIC ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-            Instant written =
-                    file == null ? null : Files.getLastModifiedTime(file).toInstant();
             Replay replay = new Replay(metadata, written, sites, sink, listener);
             if (start.order(order).getLong(Long.BYTES) == PIPE_HEADER_SIZE) {
                 readRecords(Channels.newChannel(in), order, PIPE_HEADER_SIZE, -1, replay, listener, false);
