@@ -248,6 +248,25 @@ class PerfDataTest {
     }
 
     @Test
+    void aGzippedRecordingThatIsCutGivesTheSamplesBeforeTheCut() throws IOException {
+        PerfFile recording = new PerfFile().exec(1, 7, "app").load(1, 7, PIE, "/app/pie");
+        for (int i = 0; i < 30; i++) {
+            recording.sample(10 + i, 7, PIE.at("leaf"));
+        }
+        int cut = recording.end();
+        recording.sample(50, 7, PIE.at("leaf"));
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(packed, true)) {
+            out.write(recording.fileForm(), 0, cut);
+            out.flush();
+            Run run = run(packed.toByteArray(), "-f", "folded");
+            assertThat(run.out()).isEqualTo("app;leaf 30\n");
+            assertThat(run.err()).contains("cut short; using the 30 samples");
+            assertThat(run.status()).isEqualTo(1);
+        }
+    }
+
+    @Test
     void damageAnywhereEndsInLinesOfText() {
         Random random = new Random(6);
         PerfFile recording = simple(ByteOrder.LITTLE_ENDIAN).mapInKernel(TEXT, 16, TEXT, "[kernel.kallsyms]_text");

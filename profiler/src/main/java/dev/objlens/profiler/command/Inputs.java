@@ -43,7 +43,7 @@ final class Inputs {
         byte[] start = peek(in);
         boolean isGzipped = start.length >= 2 && start[0] == 0x1f && start[1] == (byte) 0x8b;
         if (isGzipped) {
-            in = new BufferedInputStream(new GZIPInputStream(in, BUFFER_SIZE), BUFFER_SIZE);
+            in = new BufferedInputStream(gunzip(in), BUFFER_SIZE);
             start = peek(in);
         }
         if (start.length == 0) {
@@ -55,6 +55,16 @@ final class Inputs {
             return new PerfData(name, in, isGzipped ? null : file, written);
         }
         return TextStacks.recognizes(start) ? new TextStacks(name, in, start, space) : new Pprof(name, in);
+    }
+
+    private static InputStream gunzip(InputStream in) throws IOException {
+        return new GZIPInputStream(in, BUFFER_SIZE) {
+            // Were more promised, a buffer would read on, and drop what it already has if the stream is cut short.
+            @Override
+            public int available() {
+                return 0;
+            }
+        };
     }
 
     private static byte[] peek(InputStream in) throws IOException {

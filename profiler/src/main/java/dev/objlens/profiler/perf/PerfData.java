@@ -7,6 +7,7 @@ import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Recording;
 import dev.objlens.profiler.samples.Sample;
 import dev.objlens.profiler.samples.Sites;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -134,6 +135,9 @@ public final class PerfData implements Recording {
         try {
             copy.write(ByteBuffer.wrap(start));
             in.transferTo(Channels.newOutputStream(copy));
+            return copy;
+        } catch (EOFException e) {
+            // A gzip stream that is cut short. The reader of the copy finds and reports what it lacks.
             return copy;
         } catch (IOException e) {
             copy.close();
