@@ -55,6 +55,13 @@ class TextStacksTest {
     }
 
     @Test
+    void keysBeforeABpftraceStackAreItsRootAndNotItsLeaf() {
+        String block = "@[app, 123456, \n    %x\n    %x\n]: 2\n".formatted(PIE.at("helper"), PIE.at("_start"));
+        assertThat(folded(block.repeat(2).getBytes(UTF_8)).succeeded())
+                .isEqualTo("app;123456;ends_in_call;outer;helper 4\n");
+    }
+
+    @Test
     void aBadLineCostsOnlyItself() {
         Run run =
                 folded("0x%1$x\n0x12g4 0x10\n0x%1$x\n".formatted(PIE.at("leaf")).getBytes(UTF_8));

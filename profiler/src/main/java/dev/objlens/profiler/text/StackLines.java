@@ -24,6 +24,10 @@ final class StackLines {
 
     private final LongArrayList addresses = new LongArrayList();
     private final List<@Nullable String> names = new ArrayList<>();
+
+    /** What bpftrace prints of a key before its stack, such as a thread's name. */
+    private final List<String> leadingKeys = new ArrayList<>();
+
     private long count;
     private boolean inBlock;
     private boolean started;
@@ -40,6 +44,11 @@ final class StackLines {
             addresses.elementsCount = 0;
             names.clear();
             count = 1;
+        }
+        if (!inBlock && line.startsWith("@") && line.contains("[") && line.endsWith(",")) {
+            leadingKeys.addAll(List.of(line.substring(line.indexOf('[') + 1).split(",", -1)));
+            inBlock = true;
+            return false;
         }
         if (inBlock || (line.startsWith("@") && line.contains("["))) {
             return addToBlock(inBlock ? line : line.substring(line.indexOf('[') + 1));
@@ -125,6 +134,9 @@ final class StackLines {
             addFrame(frame.strip(), BARE_DIGITS);
         }
         if (!inBlock) {
+            while (!leadingKeys.isEmpty()) {
+                addFrame(leadingKeys.removeLast().strip(), Integer.MAX_VALUE);
+            }
             count = count(line.substring(end + 2).strip());
         }
         return !inBlock;
