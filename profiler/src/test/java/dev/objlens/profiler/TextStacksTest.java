@@ -43,6 +43,7 @@ class TextStacksTest {
                 "0x%1$x 0x%2$x\n0x%1$x 0x%2$x",
                 "\ufeffStacks of the app\r\n\r\n  0X%1$X,\t0X%2$X  2 \r\n# done\r\n",
                 "%1$x %2$x\n\n%1$016x, %2$016x\n",
+                "Stacks of process 4242\n0x%1$x 0x%2$x 2\n",
                 "0x%2$x;0x%1$x 2\n",
                 "%2$x; %1$x\nends_in_call;0x%1$x 1\n",
                 "Attaching 1 probe...\n\n@[\n    %1$x\n    %2$x\n]: 2\n"
@@ -59,6 +60,12 @@ class TextStacksTest {
         String block = "@[app, 123456, \n    %x\n    %x\n]: 2\n".formatted(PIE.at("helper"), PIE.at("_start"));
         assertThat(folded(block.repeat(2).getBytes(UTF_8)).succeeded())
                 .isEqualTo("app;123456;ends_in_call;outer;helper 4\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"main 3\n", "main 3\nmain;work 4\n"})
+    void foldedStacksMayStartWithOneOfASingleFrame(String text) {
+        assertThat(folded(text.getBytes(UTF_8)).succeeded()).isEqualTo(text);
     }
 
     @Test

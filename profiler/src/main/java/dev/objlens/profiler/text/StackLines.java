@@ -31,6 +31,8 @@ final class StackLines {
     private long count;
     private boolean inBlock;
     private boolean started;
+    private boolean folded;
+    private boolean doubtful;
 
     /** Returns true if the line completes a stack. */
     boolean add(String text) throws BadLine {
@@ -43,6 +45,8 @@ final class StackLines {
         if (!inBlock) {
             addresses.elementsCount = 0;
             names.clear();
+            folded = false;
+            doubtful = false;
             count = 1;
         }
         if (!inBlock && line.startsWith("@") && line.contains("[") && line.endsWith(",")) {
@@ -72,6 +76,7 @@ final class StackLines {
         }
         if (endsInNumber && addresses.isEmpty() && !hasPrefix(line)) {
             addFolded(before, line.substring(space + 1));
+            doubtful = mayBeTitle;
             return true;
         }
         String shown = stranger.length() > 40 ? stranger.substring(0, 40) + "..." : stranger;
@@ -80,6 +85,15 @@ final class StackLines {
 
     boolean isInBlock() {
         return inBlock;
+    }
+
+    boolean isFolded() {
+        return folded;
+    }
+
+    /** Tells whether this is a first line such as "Process 4242", which is a stack only if folded ones follow. */
+    boolean mayBeTitle() {
+        return doubtful;
     }
 
     int depth() {
@@ -121,6 +135,7 @@ final class StackLines {
 
     private void addFolded(String stack, String countText) throws BadLine {
         count = count(countText);
+        folded = true;
         String[] frames = stack.split(";", -1);
         for (int i = frames.length - 1; i >= 0; i--) {
             addFrame(frames[i].strip(), BARE_DIGITS);

@@ -56,6 +56,7 @@ public final class TextStacks implements Recording {
         BufferedReader text = new BufferedReader(new InputStreamReader(in, charset));
         StackLines lines = new StackLines();
         Sample sample = new Sample(event);
+        Sample first = null;
         long stacks = 0;
         long complaints = 0;
         long number = 0;
@@ -64,8 +65,14 @@ public final class TextStacks implements Recording {
                 number++;
                 try {
                     if (lines.add(number == 1 ? line.replace("\ufeff", "") : line)) {
-                        fill(sample, lines, sites);
-                        sink.accept(sample);
+                        if (first != null && lines.isFolded()) {
+                            sink.accept(first);
+                        }
+                        first = lines.mayBeTitle() ? new Sample(event) : null;
+                        fill(first != null ? first : sample, lines, sites);
+                        if (first == null) {
+                            sink.accept(sample);
+                        }
                         listener.progress(++stacks);
                     }
                 } catch (StackLines.BadLine e) {
@@ -83,6 +90,9 @@ public final class TextStacks implements Recording {
         if (stacks == 0 || complaints > 2 * stacks) {
             throw new InputException(
                     name, "is neither perf.data nor a pprof profile, and holds no stacks of addresses as text");
+        }
+        if (first != null) {
+            sink.accept(first);
         }
         if (complaints > 1) {
             listener.damage(name + ": " + complaints + " lines in all are left out");
