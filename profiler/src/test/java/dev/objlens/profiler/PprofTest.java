@@ -57,6 +57,19 @@ class PprofTest {
     Path folder;
 
     @Test
+    void inlinedCallsCanBeLeftOutOfAProfile() throws IOException {
+        Path output = folder.resolve("out.pb.gz");
+        byte[] recording = PerfDataTest.simple(ByteOrder.LITTLE_ENDIAN).fileForm();
+        for (byte[] input : List.of(recording, HEAP.toByteArray())) {
+            pipe(input, "--symfs", Layout.FOLDER, "--no-inline", "-o", output, "-")
+                    .succeeded();
+            assertThat(profile("-f", "folded", output).succeeded())
+                    .contains(";outer;leaf ")
+                    .doesNotContain("helper");
+        }
+    }
+
+    @Test
     void reportsShowTheDefaultSampleTypeOrTheChosenOne() throws IOException {
         for (byte[] bytes : List.of(HEAP.toByteArray(), PerfDataTest.gzip(HEAP.toByteArray()))) {
             assertThat(pipe(bytes, "--symfs", Layout.FOLDER, "-f", "folded", "-")

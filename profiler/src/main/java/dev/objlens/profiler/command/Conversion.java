@@ -137,9 +137,9 @@ final class Conversion implements Recording.Listener {
                 FlamePage.write(profile, sites, shown, style, name.substring(name.lastIndexOf('/') + 1), out);
             default -> {
                 if (recording instanceof Pprof original) {
-                    original.writeCompleted(sites, style::function, out.asStream());
+                    original.writeCompleted(sites, style, out.asStream());
                 } else {
-                    PprofWriter.write(profile, sites, events, style.byPeriod(), style::function, out.asStream());
+                    PprofWriter.write(profile, sites, events, style, out.asStream());
                 }
                 return;
             }

@@ -12,6 +12,7 @@ import dev.objlens.common.object.BuildId;
 import dev.objlens.profiler.Image;
 import dev.objlens.profiler.Location;
 import dev.objlens.profiler.Mapping;
+import dev.objlens.profiler.report.Style;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Recording;
 import dev.objlens.profiler.samples.Sample;
@@ -22,7 +23,6 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,7 +89,7 @@ public final class Pprof implements Recording {
     }
 
     /** Writes the profile that was read, with the lines that have been resolved, and else as it was. */
-    public void writeCompleted(Sites sites, UnaryOperator<String> demangler, OutputStream stream) throws IOException {
+    public void writeCompleted(Sites sites, Style style, OutputStream stream) throws IOException {
         LongIntHashMap details = new LongIntHashMap();
         for (Message location : locations) {
             long[] numbers = location.numbers();
@@ -99,7 +99,7 @@ public final class Pprof implements Recording {
                 details.put(mapping, details.get(mapping) | ProfileOutput.detailOf(resolved));
             }
         }
-        ProfileOutput output = new ProfileOutput(stream, demangler, strings.size(), functions::containsKey);
+        ProfileOutput output = new ProfileOutput(stream, style, strings.size(), functions::containsKey);
         Encoder message = new Encoder();
         for (Message.Cursor field = profile.fields(); field.next(); ) {
             if (field.number() == Fields.PROFILE_MAPPING) {
@@ -126,7 +126,7 @@ public final class Pprof implements Recording {
                     message.copy(field.whole());
                 }
             }
-            output.addLines(message, resolved.frames());
+            output.addLines(message, resolved);
         } else {
             message.copy(location);
         }

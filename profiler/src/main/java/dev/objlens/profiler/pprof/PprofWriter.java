@@ -3,6 +3,7 @@ package dev.objlens.profiler.pprof;
 import dev.objlens.profiler.Image;
 import dev.objlens.profiler.Location;
 import dev.objlens.profiler.Mapping;
+import dev.objlens.profiler.report.Style;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Profile;
 import dev.objlens.profiler.samples.Sites;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 
 /** Writes a new profile, with two values for each event: its samples, and the sum of their periods. */
 public final class PprofWriter {
@@ -31,18 +31,12 @@ public final class PprofWriter {
         this.output = output;
     }
 
-    /** Takes whether viewers should start with the periods rather than the counts. */
-    public static void write(
-            Profile profile,
-            Sites sites,
-            List<Event> events,
-            boolean byPeriod,
-            UnaryOperator<String> demangler,
-            OutputStream out)
+    /** The style's weight is the one that viewers start with. */
+    public static void write(Profile profile, Sites sites, List<Event> events, Style style, OutputStream out)
             throws IOException {
-        ProfileOutput output = new ProfileOutput(out, demangler, 0, _ -> false);
+        ProfileOutput output = new ProfileOutput(out, style, 0, _ -> false);
         PprofWriter writer = new PprofWriter(profile, sites, events, output);
-        writer.writeTypes(byPeriod);
+        writer.writeTypes(style.byPeriod());
         writer.writeSamples();
         writer.writeLocations();
         output.finish();
@@ -104,7 +98,7 @@ public final class PprofWriter {
             message.number(Fields.ID, site + 1L)
                     .number(Fields.LOCATION_MAPPING_ID, id)
                     .number(Fields.LOCATION_ADDRESS, location.address());
-            output.addLines(message, location.frames());
+            output.addLines(message, location);
             message.writeAs(Fields.PROFILE_LOCATION, output.out);
         }
         // pprof takes the first mapping for the program.

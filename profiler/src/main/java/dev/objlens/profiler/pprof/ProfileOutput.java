@@ -3,6 +3,7 @@ package dev.objlens.profiler.pprof;
 import com.google.protobuf.CodedOutputStream;
 import dev.objlens.addr2line.Frame;
 import dev.objlens.profiler.Location;
+import dev.objlens.profiler.report.Style;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongPredicate;
-import java.util.function.UnaryOperator;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
@@ -29,7 +29,7 @@ final class ProfileOutput {
     final CodedOutputStream out;
 
     private final GZIPOutputStream gzip;
-    private final UnaryOperator<String> demangler;
+    private final Style style;
     private final LongPredicate isFunctionIdTaken;
     private final int firstString;
     private final List<String> strings = new ArrayList<>();
@@ -39,12 +39,11 @@ final class ProfileOutput {
     private long lastFunctionId;
 
     /** Takes how many strings, and which functions, the caller copies from an existing profile. */
-    ProfileOutput(
-            OutputStream stream, UnaryOperator<String> demangler, int copiedStrings, LongPredicate isFunctionIdTaken)
+    ProfileOutput(OutputStream stream, Style style, int copiedStrings, LongPredicate isFunctionIdTaken)
             throws IOException {
         this.gzip = new FastGzip(stream);
         this.out = CodedOutputStream.newInstance(gzip, BUFFER_SIZE);
-        this.demangler = demangler;
+        this.style = style;
         this.firstString = copiedStrings;
         this.isFunctionIdTaken = isFunctionIdTaken;
         stringIndexes.put("", 0);
@@ -80,8 +79,8 @@ final class ProfileOutput {
         });
     }
 
-    void addLines(Encoder location, List<Frame> frames) throws IOException {
-        for (Frame frame : frames) {
+    void addLines(Encoder location, Location resolved) throws IOException {
+        for (Frame frame : style.frames(resolved)) {
             long function = function(frame);
             part.number(Fields.LINE_FUNCTION_ID, function)
                     .number(Fields.LINE_LINE, frame.line())
@@ -111,7 +110,7 @@ final class ProfileOutput {
         } while (isFunctionIdTaken.test(lastFunctionId));
         functionIds.put(List.of(name, file), lastFunctionId);
         part.number(Fields.ID, lastFunctionId)
-                .number(Fields.FUNCTION_NAME, string(demangler.apply(name)))
+                .number(Fields.FUNCTION_NAME, string(style.function(name)))
                 .number(Fields.FUNCTION_SYSTEM_NAME, string(name))
                 .number(Fields.FUNCTION_FILENAME, string(file))
                 .writeAs(Fields.PROFILE_FUNCTION, out);

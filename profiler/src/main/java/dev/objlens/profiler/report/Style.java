@@ -36,7 +36,8 @@ public final class Style {
         return lines;
     }
 
-    List<Frame> frames(Location location) {
+    /** Returns the frames to show, the innermost first. */
+    public List<Frame> frames(Location location) {
         List<Frame> frames = location.frames();
         return inlines || frames.isEmpty() ? frames : List.of(frames.getLast());
     }
