@@ -70,6 +70,14 @@ class PprofTest {
     }
 
     @Test
+    void theCountsOfACpuProfileCanBeChosenByTheirName() {
+        Path output = folder.resolve("cpu.pb.gz");
+        byte[] recording = PerfDataTest.simple(ByteOrder.LITTLE_ENDIAN).fileForm();
+        pipe(recording, "--event", "cpu-clock", "-o", output, "-").succeeded();
+        assertThat(profile("--event", "samples", output).succeeded()).startsWith("3 samples of cpu-clock\n");
+    }
+
+    @Test
     void reportsShowTheDefaultSampleTypeOrTheChosenOne() throws IOException {
         for (byte[] bytes : List.of(HEAP.toByteArray(), PerfDataTest.gzip(HEAP.toByteArray()))) {
             assertThat(pipe(bytes, "--symfs", Layout.FOLDER, "-f", "folded", "-")

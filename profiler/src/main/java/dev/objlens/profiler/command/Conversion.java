@@ -165,7 +165,10 @@ final class Conversion implements Recording.Listener {
     private boolean isChosen(Event event) {
         String wanted = settings.event;
         String actual = event.name();
+        // A pprof profile's counts are no event of their own, but the weight of the one beside them.
+        boolean isCounts = recording instanceof Pprof && event.isCounted() && "samples".equalsIgnoreCase(wanted);
         return wanted == null
+                || isCounts
                 || (actual.regionMatches(true, 0, wanted, 0, wanted.length())
                         && (actual.length() == wanted.length() || ":/".indexOf(actual.charAt(wanted.length())) >= 0));
     }
