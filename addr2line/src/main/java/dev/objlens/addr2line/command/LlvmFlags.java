@@ -54,6 +54,7 @@ final class LlvmFlags {
             "filter-markup",
             "dia",
             "disable-gsym",
+            "untag-addresses",
             "no-untag-addresses");
     private static final List<String> WITH_VALUES = List.of(
             "demangle",

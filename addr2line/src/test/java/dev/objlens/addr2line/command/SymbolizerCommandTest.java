@@ -58,6 +58,12 @@ class SymbolizerCommandTest {
                 .isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--untag-addresses", "--no-untag-addresses", "--use-symbol-table=true"})
+    void flagsThatChangeNothingHereAreAccepted(String flag) throws IOException {
+        assertThat(run(PROGRAM + " " + address("_Z3usePKv"), flag).succeeded()).isEqualTo(USE);
+    }
+
     @Test
     void aCacheOfOneModuleGivesTheSameReplies() throws IOException {
         String requests = "%s 0x%x\n%s 0x%x\n"
