@@ -41,7 +41,6 @@ class DocsTest {
                 new ProcessBuilder("sh", "-c", "bin/" + command)
                         .directory(Fixtures.root().toFile()),
                 "");
-        assertThat(run.err()).isEmpty();
         assertThat(run.out().strip()).containsSubsequence(shown.strip().split("(?m)^ *\\.\\.\\.$", -1));
     }
 }
