@@ -214,6 +214,25 @@ class PerfDataTest {
     }
 
     @Test
+    void theIdOfAFileThatWasWrittenOverDuringTheRecordingIsNotBelieved() throws IOException {
+        Path program = Files.copy(PIE.file(), folder.resolve("app"));
+        long inode = (Long) Files.getAttribute(program, "unix:ino");
+        long second = 1_000_000_000;
+        PerfFile recording = new PerfFile()
+                .buildId(program.toString(), PIE.id())
+                .map(second, 7, BASE + 0x1000, 0x1000, 0x1000, inode, program.toString())
+                .sample(11 * second, 7, PIE.at("leaf"));
+        Path file = Files.write(folder.resolve("perf.data"), recording.fileForm());
+        Files.setLastModifiedTime(file, FileTime.fromMillis(100_000));
+        // The recording ran from second 90 to second 100.
+        for (int modified : new int[] {89, 95, 101}) {
+            Files.setLastModifiedTime(program, FileTime.fromMillis(modified * 1000L));
+            assertThat(profile("-f", "folded", file).succeeded())
+                    .isEqualTo(modified == 95 ? ":7;[app] 1\n" : ":7;leaf 1\n");
+        }
+    }
+
+    @Test
     void aFileThatIsNewerThanAGzippedRecordingIsNotUsed() throws IOException {
         Path program = Files.copy(PIE.file(), folder.resolve("app"));
         long inode = (Long) Files.getAttribute(program, "unix:ino");

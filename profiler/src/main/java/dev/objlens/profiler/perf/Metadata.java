@@ -36,6 +36,12 @@ final class Metadata {
     /** Paths that stood for several files. perf reads build ids by path when it ends, so theirs cannot be assigned. */
     private final Set<String> ambiguous = new HashSet<>();
 
+    final Rewrites rewrites;
+
+    Metadata(Rewrites rewrites) {
+        this.rewrites = rewrites;
+    }
+
     void addAttribute(ByteBuffer structure, ByteBuffer ids) {
         Attribute attribute = new Attribute(attributes.size(), structure);
         attributes.add(attribute);
@@ -96,6 +102,7 @@ final class Metadata {
     }
 
     void noteFile(Image file, long time) {
+        rewrites.noteMapped(file, time);
         String path = file.name();
         long inode = file.inode();
         Long other = inode == 0 ? null : inodes.put(path, inode);
@@ -114,6 +121,9 @@ final class Metadata {
     }
 
     Image identify(Image image) {
+        if (image.buildId() == null && rewrites.include(image)) {
+            return image.asDeleted();
+        }
         Generation last = image.generation() == 0 ? null : lastGenerations.get(image.inode() + image.name());
         Image known = last != null && last.number() != image.generation() ? image.asDeleted() : image;
         if (image.buildId() == null && !ambiguous.contains(image.name())) {

@@ -36,7 +36,7 @@ public final class PerfData implements Recording {
     private final InputStream in;
     private final @Nullable Path file;
     private final @Nullable Instant written;
-    private final Metadata metadata = new Metadata();
+    private final Metadata metadata;
 
     /** Takes the recording's bytes and, where known, the ordinary file that holds just those and when they were saved. */
     public PerfData(String name, InputStream in, @Nullable Path file, @Nullable Instant written) {
@@ -44,6 +44,7 @@ public final class PerfData implements Recording {
         this.in = in;
         this.file = file;
         this.written = written;
+        this.metadata = new Metadata(new Rewrites(file, written));
     }
 
     public static boolean recognizes(byte[] start) {

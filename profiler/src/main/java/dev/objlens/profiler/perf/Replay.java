@@ -157,6 +157,7 @@ final class Replay implements RecordStream.Handler {
                     .withInode(inode, written)
                     .withGeneration(inode == 0 ? 0 : record.getLong(56));
             Mapping mapping = new Mapping(start, start + size, image.kind() == Image.Kind.JIT ? start : offset, image);
+            metadata.rewrites.noteTime(timeOf(record));
             metadata.noteFile(image, timeOf(record));
             at(record, () -> machine.map(pid, tid, mapping));
         }
@@ -187,6 +188,7 @@ final class Replay implements RecordStream.Handler {
     }
 
     private void deliver(long time, long[] words, int start, int length) {
+        metadata.rewrites.noteTime(time);
         long eventAndCpu = words[start + SampleParser.EVENT_AND_CPU];
         long pidAndTid = words[start + SampleParser.PID_AND_TID];
         sample.event = metadata.attributes.get((int) (eventAndCpu >>> 32)).event;
