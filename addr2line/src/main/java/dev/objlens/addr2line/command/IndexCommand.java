@@ -92,8 +92,7 @@ public final class IndexCommand implements Command {
     private static int list(List<Indexes.Entry> entries, Console console) {
         for (Indexes.Entry entry : entries) {
             String id = entry.readable() ? Objects.toString(entry.buildId(), "no build id") : "unreadable";
-            console.print("%10s  %-40s  %s\n"
-                    .formatted(size(entry.size()), id, entry.binary().replaceAll("\\p{Cntrl}", "?")));
+            console.print("%10s  %-40s  %s\n".formatted(size(entry.size()), id, Console.printable(entry.binary())));
         }
         return console.print(total(entries));
     }

@@ -41,11 +41,6 @@ public final class Archive implements Iterable<Archive.Member> {
         return new Archive(bytes);
     }
 
-    /** Tells whether the archive holds only the paths of its members. */
-    public boolean isThin() {
-        return thin;
-    }
-
     @Override
     public Iterator<Member> iterator() {
         return new Members();

@@ -37,7 +37,6 @@ public final class Elf {
     public static final int EM_CSKY = 252;
     public static final int EM_LOONGARCH = 258;
 
-    public static final int SHT_NULL = 0;
     public static final int SHT_PROGBITS = 1;
     public static final int SHT_SYMTAB = 2;
     public static final int SHT_STRTAB = 3;
@@ -58,7 +57,6 @@ public final class Elf {
     public static final int SHT_GNU_VERSYM = 0x6fffffff;
     public static final int SHT_AARCH64_AUTH_RELR = 0x70000004;
 
-    public static final long SHF_WRITE = 0x1;
     public static final long SHF_ALLOC = 0x2;
     public static final long SHF_EXECINSTR = 0x4;
     public static final long SHF_GROUP = 0x200;
@@ -79,7 +77,6 @@ public final class Elf {
     public static final int PN_XNUM = 0xffff;
 
     public static final int STB_LOCAL = 0;
-    public static final int STB_GLOBAL = 1;
     public static final int STB_WEAK = 2;
 
     public static final int STT_NOTYPE = 0;

@@ -7,7 +7,6 @@ public final class MachO {
 
     public static final int MH_OBJECT = 1;
     public static final int MH_EXECUTE = 2;
-    public static final int MH_DYLIB = 6;
     public static final int MH_DSYM = 10;
 
     public static final int CPU_TYPE_X86 = 7;
@@ -30,8 +29,6 @@ public final class MachO {
     public static final int LC_CODE_SIGNATURE = 0x1d;
     public static final int LC_REEXPORT_DYLIB = 0x8000001f;
     public static final int LC_LAZY_LOAD_DYLIB = 0x20;
-    public static final int LC_DYLD_INFO = 0x22;
-    public static final int LC_DYLD_INFO_ONLY = 0x80000022;
     public static final int LC_LOAD_UPWARD_DYLIB = 0x80000023;
     public static final int LC_FUNCTION_STARTS = 0x26;
     public static final int LC_DYLD_CHAINED_FIXUPS = 0x80000034;
@@ -52,15 +49,12 @@ public final class MachO {
     public static final int N_PEXT = 0x10;
     public static final int N_TYPE = 0x0e;
     public static final int N_EXT = 0x01;
-    public static final int N_UNDF = 0x0;
-    public static final int N_ABS = 0x2;
     public static final int N_SECT = 0xe;
     public static final int N_WEAK_DEF = 0x80;
 
     public static final int N_GSYM = 0x20;
     public static final int N_FUN = 0x24;
     public static final int N_STSYM = 0x26;
-    public static final int N_SO = 0x64;
     public static final int N_OSO = 0x66;
 
     private MachO() {}
