@@ -57,4 +57,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only bin/fuzz needs Jazzer, so no other build downloads it. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
