@@ -12,6 +12,8 @@ import java.util.Arrays;
 public final class ByteReader {
     private static final int SMALLEST_WINDOW = 128;
     private static final int LARGEST_WINDOW = 8 << 10;
+    private static final int STRING_LIMIT = 16 << 20;
+    private static final int LEB_LIMIT = 32;
 
     private final Bytes bytes;
     private final boolean bigEndian;
@@ -61,6 +63,14 @@ public final class ByteReader {
         } else {
             leaveWindow(offset);
         }
+    }
+
+    /** Moves to an entry of the table that these bytes are. */
+    public void seekEntry(String what, long entry, int entrySize) {
+        if (entry < 0 || entry > limit || (entry + 1) * entrySize > limit) {
+            throw bytes.error(0, what + " " + entry + " is not among the table's " + limit / entrySize);
+        }
+        seek(entry * entrySize);
     }
 
     public void skip(long count) {
@@ -200,7 +210,7 @@ public final class ByteReader {
 
     /** Appends a NUL-terminated string's bytes, without the NUL. */
     public void stringTo(ByteSink out) {
-        while (true) {
+        for (long start = position(); ; checkString(start)) {
             int end = stringEndInWindow();
             out.put(window, index, end - index);
             index = end;
@@ -212,7 +222,9 @@ public final class ByteReader {
     }
 
     public void skipString() {
+        long start = position();
         do {
+            checkString(start);
             index = stringEndInWindow();
         } while (index == filled);
         index++;
@@ -221,6 +233,12 @@ public final class ByteReader {
     /** Returns the exception that reports a fault at the current position. */
     public FormatException error(String cause) {
         return bytes.error(position(), cause);
+    }
+
+    private void checkString(long start) {
+        if (position() - start > STRING_LIMIT) {
+            throw bytes.error(start, "a string is longer than the limit of 16 MiB");
+        }
     }
 
     private int stringEndInWindow() {
@@ -257,8 +275,10 @@ public final class ByteReader {
             // Assemblers pad numbers with further bytes, which add no bits.
             if (shift < Long.SIZE) {
                 value |= (long) (next & 0x7f) << shift;
-                shift += 7;
+            } else if (shift >= 7 * LEB_LIMIT) {
+                throw error("a LEB128 number is longer than the limit of " + LEB_LIMIT + " bytes");
             }
+            shift += 7;
         } while (next >= 0x80);
         return signed && shift < Long.SIZE && (next & 0x40) != 0 ? value | -1L << shift : value;
     }

@@ -3,18 +3,25 @@ package dev.objlens.common.bytes;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.Checksum;
 
 /** A named, immutable run of bytes of any length: a file, a section, or a section that is inflated as it is read. */
 public final class Bytes {
     /** The most that is copied to the heap as one array. */
     private static final int ARRAY_LIMIT = 1 << 30;
+
+    private static final long HEAP_LIMIT = Runtime.getRuntime().maxMemory() / 3;
+
+    /** What is copied at a time on the way to a library: little enough to stay in the processor's cache. */
+    private static final int PIECE = 32 << 10;
 
     private final String name;
     private final Storage storage;
@@ -22,6 +29,10 @@ public final class Bytes {
     private final long size;
     private final ByteOrder order;
     private final Lifetime lifetime;
+
+    Bytes(String name, Storage storage, long size, Lifetime lifetime) {
+        this(name, storage, 0, size, ByteOrder.LITTLE_ENDIAN, lifetime);
+    }
 
     private Bytes(String name, Storage storage, long start, long size, ByteOrder order, Lifetime lifetime) {
         this.name = name;
@@ -35,15 +46,7 @@ public final class Bytes {
     /** Maps a whole file, little-endian until {@link #withOrder} says otherwise. */
     public static Bytes map(Path path, Lifetime lifetime) {
         try {
-            // Opening a named pipe would block.
-            BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-            if (!attributes.isRegularFile()) {
-                throw new InputException(path, attributes.isDirectory() ? "is a directory" : "is not an ordinary file");
-            }
-            try (FileChannel channel = FileChannel.open(path)) {
-                MemorySegment file = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), lifetime.arena());
-                return wrap(path.toString(), file, lifetime);
-            }
+            return lifetime.map(path);
         } catch (IOException e) {
             throw new InputException(path, e);
         }
@@ -51,7 +54,7 @@ public final class Bytes {
 
     /** Views memory without copying it. What is derived from it is allocated in {@code lifetime}. */
     public static Bytes wrap(String name, MemorySegment memory, Lifetime lifetime) {
-        return new Bytes(name, Storage.of(memory), 0, memory.byteSize(), ByteOrder.LITTLE_ENDIAN, lifetime);
+        return new Bytes(name, new FlatStorage(memory), memory.byteSize(), lifetime);
     }
 
     /** Copies an array off the heap. */
@@ -93,7 +96,27 @@ public final class Bytes {
 
     /** Views these bytes as a compressed stream, which is inflated only as far as it is read. */
     public Bytes decompressed(Compression compression, long fullSize) {
-        return new Bytes(name, new InflatingStorage(this, compression, fullSize), 0, fullSize, order, lifetime);
+        List<Object> identity = List.of(storage, start, size, compression, fullSize);
+        return new Bytes(
+                name, storage.inflations.of(identity, this, compression, fullSize), 0, fullSize, order, lifetime);
+    }
+
+    /** Reads a stream that decompresses these bytes to its end, off the heap, within the limit of all that is decompressed. */
+    public Bytes decompressed(InputStream stream) throws IOException {
+        try (Arena scratch = Arena.ofConfined()) {
+            List<MemorySegment> pieces = new ArrayList<>();
+            long total = 0;
+            for (byte[] piece = stream.readNBytes(PIECE); piece.length > 0; piece = stream.readNBytes(PIECE)) {
+                total += piece.length;
+                storage.inflations.take(this, piece.length);
+                pieces.add(scratch.allocateFrom(JAVA_BYTE, piece));
+            }
+            MemorySegment whole = lifetime.arena().allocate(total);
+            for (int i = 0; i < pieces.size(); i++) {
+                whole.asSlice((long) i * PIECE).copyFrom(pieces.get(i));
+            }
+            return new Bytes(name, new FlatStorage(whole, storage.inflations), total, lifetime);
+        }
     }
 
     /** Says that the bytes before {@code end} will be needed, so that another thread can start to inflate them. */
@@ -107,18 +130,26 @@ public final class Bytes {
         storage.release(start + offset, length);
     }
 
+    /** Returns the same bytes, which tell a meter of each part that is copied out, as every reader's are. */
+    public Bytes metered(Meter meter) {
+        return new Bytes(name, new MeteredStorage(storage, start, meter), start, size, order, lifetime);
+    }
+
     public ByteReader reader(long offset) {
         ByteReader reader = new ByteReader(this);
         reader.seek(offset);
         return reader;
     }
 
-    /** Returns these bytes as one segment, which for all but compressed bytes copies nothing. */
+    /**
+     * Returns these bytes as one segment, which for all but compressed bytes copies nothing. Do not hand it to native
+     * code or a checksum: if a mapped file shrinks, the JVM survives only its own reads and copies.
+     */
     public MemorySegment segment() {
         return storage.segment(start, size);
     }
 
-    /** Returns a part as a buffer, for a library that takes one. Like {@link #segment}, it copies nothing. */
+    /** Returns a part as a buffer. All that is said of {@link #segment} holds for it. */
     public ByteBuffer buffer(long offset, int length) {
         check("data", offset, length);
         return storage.segment(start + offset, length).asByteBuffer();
@@ -126,7 +157,31 @@ public final class Bytes {
 
     public void copyTo(long offset, byte[] target, int targetOffset, int length) {
         check("data", offset, length);
-        storage.copyTo(start + offset, target, targetOffset, length);
+        try {
+            storage.copyTo(start + offset, target, targetOffset, length);
+        } catch (InternalError e) {
+            throw unreadable();
+        }
+    }
+
+    /** Fills memory that native code is to read. */
+    void copyTo(long offset, MemorySegment target) {
+        try {
+            target.copyFrom(storage.segment(start + offset, target.byteSize()));
+        } catch (InternalError e) {
+            throw unreadable();
+        }
+    }
+
+    /** Adds a part to a checksum. */
+    public void addTo(Checksum checksum, long offset, long length) {
+        check("data", offset, length);
+        byte[] piece = new byte[(int) Math.min(length, PIECE)];
+        for (long done = 0; done < length; done += piece.length) {
+            int count = (int) Math.min(piece.length, length - done);
+            copyTo(offset + done, piece, 0, count);
+            checksum.update(piece, 0, count);
+        }
     }
 
     public byte[] toArray(long offset, long length) {
@@ -134,8 +189,9 @@ public final class Bytes {
         if (length > ARRAY_LIMIT) {
             throw error(offset, "a field of " + length + " bytes is over the limit of 1 GiB");
         }
+        requireHeap("the data", length);
         byte[] copy = new byte[(int) length];
-        storage.copyTo(start + offset, copy, 0, copy.length);
+        copyTo(offset, copy, 0, copy.length);
         return copy;
     }
 
@@ -148,9 +204,24 @@ public final class Bytes {
         return offset >= 0 && length >= 0 && offset <= size && length <= size - offset;
     }
 
+    /** Refuses a table of these bytes for which about {@code needed} bytes of heap are not to be had. */
+    public void requireHeap(String what, long needed) {
+        if (needed > HEAP_LIMIT) {
+            throw new InputException(
+                    name,
+                    what + " would take " + (needed >> 20)
+                            + " MiB, more than the limit of a third of the heap; raise -Xmx");
+        }
+    }
+
     /** Returns the exception that reports a fault at an offset in these bytes. */
     public FormatException error(long offset, String cause) {
         return new FormatException(name, offset, cause);
+    }
+
+    /** An InternalError is how the JVM reports SIGBUS. */
+    InputException unreadable() {
+        return new InputException(name, "the file shrank or became unreadable while it was being read");
     }
 
     private void check(String what, long offset, long length) {

@@ -2,6 +2,7 @@ package dev.objlens.common.bytes;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.zip.DataFormatException;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,11 @@ import org.jspecify.annotations.Nullable;
  * time, while the others read what is already there.
  */
 final class InflatingStorage extends Storage implements Runnable {
-    private static final long SIZE_LIMIT = 64L << 30;
+
     private static final int CHUNK_BITS = 22;
     private static final int CHUNK_SIZE = 1 << CHUNK_BITS;
     private static final int STEP = 256 << 10;
+    private static final int INPUT_STEP = 64 << 10;
     /** From this size on, libdeflate saves more time than loading it takes. */
     private static final long WORTH_ONE_GO = 32 << 20;
 
@@ -34,13 +36,11 @@ final class InflatingStorage extends Storage implements Runnable {
 
     // These belong to the thread that is stepping.
     private @Nullable Decompressor decompressor;
+    private ByteBuffer input = ByteBuffer.allocate(0);
     private long consumed;
 
-    InflatingStorage(Bytes compressed, Compression compression, long size) {
-        if (size < 0 || size > SIZE_LIMIT) {
-            throw compressed.error(0, "decompressed size " + Long.toUnsignedString(size) + " is over 64 GiB");
-        }
-        super(size, CHUNK_BITS);
+    InflatingStorage(Bytes compressed, Compression compression, long size, Inflations inflations) {
+        super(size, CHUNK_BITS, inflations);
         this.compressed = compressed;
         this.compression = compression;
         this.size = size;
@@ -124,6 +124,10 @@ final class InflatingStorage extends Storage implements Runnable {
             step();
         } catch (RuntimeException e) {
             fault = e;
+        } catch (InternalError e) {
+            fault = compressed.unreadable();
+        } catch (OutOfMemoryError e) {
+            fault = compressed.error(consumed, "out of memory while decompressing");
         } finally {
             endStep(fault);
         }
@@ -153,8 +157,13 @@ final class InflatingStorage extends Storage implements Runnable {
 
     private void step() {
         if (decompressor == null) {
-
             decompressor = Decompressor.of(compression);
+            input = compressed
+                    .lifetime()
+                    .arena()
+                    .allocate(Math.min(compressed.size(), INPUT_STEP))
+                    .asByteBuffer()
+                    .limit(0);
         }
         long start = inflated;
         int within = (int) start & (CHUNK_SIZE - 1);
@@ -166,19 +175,28 @@ final class InflatingStorage extends Storage implements Runnable {
             feed(decompressor, output);
         }
         inflated = start + output.position();
+        if (inflated == size) {
+            closeDecompressor();
+        }
     }
 
     private void feed(Decompressor into, ByteBuffer output) {
-        long length = Math.min(compressed.size() - consumed, CHUNK_SIZE);
-        ByteBuffer input = compressed.segment().asSlice(consumed, length).asByteBuffer();
+        if (!input.hasRemaining()) {
+            // Native code must not read a file that may shrink.
+            input.clear().limit((int) Math.min(compressed.size() - consumed, input.capacity()));
+            compressed.copyTo(consumed, MemorySegment.ofBuffer(input));
+        }
+        int inputBefore = input.position();
         int before = output.position();
         try {
             into.decompress(input, output);
         } catch (DataFormatException e) {
-            throw compressed.error(consumed + input.position(), "cannot decompress: " + e.getMessage());
+            throw compressed.error(
+                    consumed + input.position() - inputBefore,
+                    "cannot decompress: " + Objects.requireNonNullElse(e.getMessage(), "damaged data"));
         }
-        consumed += input.position();
-        if (input.position() == 0 && output.position() == before) {
+        consumed += input.position() - inputBefore;
+        if (input.position() == inputBefore && output.position() == before) {
             throw compressed.error(consumed, "compressed data ends before its stated size of " + size + " bytes");
         }
     }
@@ -212,8 +230,13 @@ final class InflatingStorage extends Storage implements Runnable {
     private synchronized void stop() {
         failure = new IllegalStateException(compressed.name() + " is closed");
         await(() -> stepping || inOneGo);
+        closeDecompressor();
+    }
+
+    private void closeDecompressor() {
         if (decompressor != null) {
             decompressor.close();
+            decompressor = null;
         }
     }
 }

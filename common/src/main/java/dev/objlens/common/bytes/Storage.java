@@ -8,34 +8,15 @@ import java.nio.ByteBuffer;
  * chunk: a segment's own copy takes a young JVM three times the calls, and allocates.
  */
 abstract class Storage {
-    private static final int FLAT_CHUNK_BITS = 30;
+    final Inflations inflations;
 
     private final int chunkBits;
     private final ByteBuffer[] chunks;
 
-    Storage(long size, int chunkBits) {
+    Storage(long size, int chunkBits, Inflations inflations) {
+        this.inflations = inflations;
         this.chunkBits = chunkBits;
         this.chunks = new ByteBuffer[(int) (size >>> chunkBits) + 1];
-    }
-
-    /** Returns the storage of memory that is all there. */
-    static Storage of(MemorySegment memory) {
-        Storage storage = new Storage(memory.byteSize(), FLAT_CHUNK_BITS) {
-            @Override
-            MemorySegment segment(long offset, long length) {
-                return memory.asSlice(offset, length);
-            }
-
-            @Override
-            void release(long offset, long length) {
-                // Unloading would discard what was written to a private mapping.
-                if (memory.isMapped() && memory.isReadOnly()) {
-                    memory.asSlice(offset, length).unload();
-                }
-            }
-        };
-        storage.view(0, memory);
-        return storage;
     }
 
     abstract MemorySegment segment(long offset, long length);

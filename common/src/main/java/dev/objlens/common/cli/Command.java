@@ -15,4 +15,9 @@ public interface Command {
     default int usageStatus() {
         return WRONG_USAGE;
     }
+
+    /** Tells whether the command reopens files that change while it runs. Any other ends at such a change. */
+    default boolean followsChangedFiles() {
+        return false;
+    }
 }

@@ -37,11 +37,8 @@ public final class CoffSymbols {
     }
 
     public CoffSymbols moveTo(long symbol) {
-        if (symbol < 0 || symbol >= count) {
-            throw in.bytes().error(0, "symbol " + symbol + " is not among the table's " + count);
-        }
+        in.seekEntry("symbol", symbol, entrySize);
         index = symbol;
-        in.seek(symbol * entrySize);
         nameField = in.u64();
         value = in.u32();
         if (entrySize == 20) {

@@ -57,11 +57,8 @@ public final class ElfSymbols {
     }
 
     public ElfSymbols moveTo(long symbol) {
-        if (symbol < 0 || symbol >= count) {
-            throw in.bytes().error(0, "symbol " + symbol + " is not among the table's " + count);
-        }
-        if (symbol != index) {
-            in.seek(symbol * (wide ? 24 : 16));
+        if (symbol != index || index < 0) {
+            in.seekEntry("symbol", symbol, wide ? 24 : 16);
             index = symbol - 1;
             next();
         }

@@ -49,10 +49,7 @@ public final class MachOSymbols {
     }
 
     public MachOSymbols moveTo(long symbol) {
-        if (symbol < 0 || symbol >= count) {
-            throw in.bytes().error(0, "symbol " + symbol + " is not among the table's " + count);
-        }
-        in.seek(symbol * entrySize(word));
+        in.seekEntry("symbol", symbol, entrySize(word));
         index = symbol - 1;
         next();
         return this;
