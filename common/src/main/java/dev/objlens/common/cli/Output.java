@@ -4,11 +4,13 @@ import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.util.Parallel;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** A command's buffered standard output. Append to {@link #sink}, and call {@link #flushIfFull} between records. */
 public final class Output {
     private static final int FULL = 64 << 10;
+    private static final int LONG_PART = 4 << 20;
 
     /** Formats one numbered part of the output. */
     public interface PartFormatter {
@@ -30,6 +32,7 @@ public final class Output {
     private final ByteSink sink = new ByteSink(4096);
     private int nextPart;
     private boolean abandoned;
+    private final AtomicLong written = new AtomicLong();
 
     public Output(OutputStream stream) {
         this.stream = stream;
@@ -47,6 +50,18 @@ public final class Output {
 
     public void flush() {
         write(sink);
+    }
+
+    /** Returns how many bytes have left the buffer. Any thread may ask. */
+    public long written() {
+        return written.get();
+    }
+
+    /** Keeps a part of {@link #writeInParallel} from filling the heap: a long one waits for its turn and is written so far. */
+    public void flushIfLong(int part, ByteSink text) {
+        if (text.size() >= LONG_PART) {
+            writeInTurn(part, text, true, false);
+        }
     }
 
     /** Returns this output as a stream, for a library that writes to one. Closing the stream does nothing. */
@@ -80,14 +95,14 @@ public final class Output {
                     formatter.format(part, text);
                     formatted = true;
                 } finally {
-                    writeInTurn(part, text, formatted);
+                    writeInTurn(part, text, formatted, true);
                 }
             };
         });
     }
 
     /** What a failing part had formatted is still written; the parts after it are not. */
-    private synchronized void writeInTurn(int part, ByteSink text, boolean complete) {
+    private synchronized void writeInTurn(int part, ByteSink text, boolean complete, boolean last) {
         try {
             while (nextPart != part && !abandoned) {
                 wait();
@@ -96,7 +111,7 @@ public final class Output {
                 abandoned = true;
                 write(text);
                 abandoned = !complete;
-                nextPart++;
+                nextPart += last ? 1 : 0;
             }
         } catch (InterruptedException e) {
             abandoned = true;
@@ -113,6 +128,7 @@ public final class Output {
         try {
             if (size > 0) {
                 stream.write(text.array(), 0, size);
+                written.addAndGet(size);
             }
         } catch (IOException e) {
             throw new WriteException(e);
