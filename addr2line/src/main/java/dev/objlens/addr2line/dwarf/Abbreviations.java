@@ -24,10 +24,13 @@ final class Abbreviations {
     static final int SIZE_SHIFT = 13;
     static final int SKIP_SHIFT = 18;
 
-    private static final int SKIP_LIMIT = 1 << 13;
-    private static final int NUMBER_LIMIT = 1 << 22;
+    private static final int NUMBER_LIMIT = 1 << 20;
+    private static final int ATTRIBUTE_LIMIT = 256;
 
-    int[] code = new int[1024];
+    /** The most that one abbreviation adds to the code. */
+    private static final int ROOM = HEAD + 2 * ATTRIBUTE_LIMIT + 1;
+
+    int[] code = new int[2048];
     /** Where the abbreviation with each number starts in the code, or 0. */
     int[] heads = new int[128];
 
@@ -42,8 +45,10 @@ final class Abbreviations {
     private final boolean forVariables;
     private int size = 1;
 
-    Abbreviations(ByteReader in, Encoding encoding, boolean forVariables) {
+    Abbreviations(ByteReader in, Encoding encoding, boolean forVariables, Budget budget) {
         this.forVariables = forVariables;
+        long start = in.position();
+
         byte[] formSizes = Form.sizes(encoding);
         for (long number; in.hasRemaining() && (number = in.uleb()) != 0; ) {
             if (number < 0 || number >= NUMBER_LIMIT) {
@@ -53,12 +58,18 @@ final class Abbreviations {
                 heads = Arrays.copyOf(heads, (int) number * 2);
                 hops = Arrays.copyOf(hops, heads.length);
             }
+            if (size + ROOM >= code.length) {
+                budget.checkInUnit(size, "abbreviated attributes", in.bytes(), start);
+                code = Arrays.copyOf(code, code.length * 2);
+            }
             int head = size;
             compile(in, formSizes, encoding.offsetSize());
             heads[(int) number] = head;
             hops[(int) number] = hop(head);
         }
         code = Arrays.copyOf(code, size);
+
+        budget.keep(Integer.BYTES * (size + 2L * heads.length), in.bytes(), start);
     }
 
     private int hop(int head) {
@@ -81,14 +92,14 @@ final class Abbreviations {
         int fixedSize = 0;
         int siblingAt = -1;
         int skip = 0;
-        while (true) {
-            if (size + HEAD >= code.length) {
-                code = Arrays.copyOf(code, code.length * 2);
-            }
+        for (int count = 0; ; count++) {
             long attribute = in.uleb();
             long storedForm = in.uleb();
             if (attribute == 0 && storedForm == 0) {
                 break;
+            }
+            if (count == ATTRIBUTE_LIMIT) {
+                throw in.error("an abbreviation has over " + ATTRIBUTE_LIMIT + " attributes");
             }
             int slot = forVariables ? VariableSlot.of(attribute) : Slot.of(attribute);
             int form = Form.standard(storedForm, offsetSize);
@@ -98,7 +109,7 @@ final class Abbreviations {
                 siblingAt = fixedSize;
             }
             fixedSize = fixedSize < 0 || formSize == Form.VARIABLE ? -1 : fixedSize + formSize;
-            if (slot == Slot.IGNORED && formSize != Form.VARIABLE && skip < SKIP_LIMIT) {
+            if (slot == Slot.IGNORED && formSize != Form.VARIABLE) {
                 skip += formSize;
                 continue;
             }

@@ -19,6 +19,7 @@ final class DwarfFile {
 
     private final Function<DwarfSection, Bytes> loader;
     private final DwarfContext context;
+    private final Budget budget;
     private final @Nullable Bytes[] sections = new Bytes[SECTION_COUNT];
     private final Map<Long, Unit> units = new ConcurrentHashMap<>();
     private final Map<Long, Abbreviations> abbreviations = new ConcurrentHashMap<>();
@@ -32,20 +33,32 @@ final class DwarfFile {
     private boolean supplementSought;
     private @Nullable DwarfFile supplement;
 
-    DwarfFile(Function<DwarfSection, Bytes> loader, DwarfContext context) {
+    DwarfFile(Function<DwarfSection, Bytes> loader, DwarfContext context, Budget budget) {
         this.loader = loader;
         this.context = context;
+        this.budget = budget;
     }
 
     /** Takes the suffix of the sections' names, which is ".dwo" in a file of split units. */
-    static DwarfFile of(ObjectFile file, String suffix, DwarfContext context) {
+    static DwarfFile of(ObjectFile file, String suffix, DwarfContext context, Budget budget) {
         return new DwarfFile(
                 section -> {
                     String name = section.sectionName + suffix;
                     Bytes found = file.debugSection(name);
-                    return found != null ? found : file.bytes().slice(name + " (missing)", 0, 0);
+                    return found != null ? budget.admit(found) : file.bytes().slice(name + " (missing)", 0, 0);
                 },
-                context);
+                context,
+                budget);
+    }
+
+    /** Returns these sections with some of them replaced. */
+    DwarfFile with(Map<DwarfSection, Bytes> replaced) {
+        return new DwarfFile(
+                section -> replaced.containsKey(section) ? replaced.get(section) : section(section), context, budget);
+    }
+
+    Budget budget() {
+        return budget;
     }
 
     DwarfContext context() {
@@ -74,6 +87,7 @@ final class DwarfFile {
     Unit unitAt(long offset) {
         Unit unit = units.get(offset);
         if (unit == null) {
+            budget.keep(Budget.UNIT_BYTES, info(), offset);
             Unit read = new Unit(this, offset, null);
             unit = units.putIfAbsent(offset, read);
             return unit == null ? read : unit;
@@ -86,6 +100,7 @@ final class DwarfFile {
         synchronized (walkLock) {
             while (walkedTo <= entry) {
                 if (walkedUnits == unitOffsets.length) {
+                    budget.checkInUnit(walkedUnits * 2L, "units", info(), walkedTo);
                     unitOffsets = Arrays.copyOf(unitOffsets, walkedUnits * 2);
                 }
                 long next = unitAfter(walkedTo);
@@ -108,7 +123,7 @@ final class DwarfFile {
         key = forVariables ? ~key : key;
         Abbreviations table = abbreviations.get(key);
         if (table == null) {
-            table = new Abbreviations(section(DwarfSection.ABBREV).reader(offset), encoding, forVariables);
+            table = new Abbreviations(section(DwarfSection.ABBREV).reader(offset), encoding, forVariables, budget);
             abbreviations.put(key, table);
         }
         return table;
@@ -116,10 +131,11 @@ final class DwarfFile {
 
     /** Returns one object for each string, so that a name that many units share is demangled once. */
     Name string(DwarfSection section, long offset) {
-        long key = section == DwarfSection.STR ? offset : ~offset;
-        Name name = strings.get(key);
+        long key = offset << 4 | section.ordinal();
+        Name name = offset >>> 60 == 0 ? strings.get(key) : null;
         if (name == null) {
             name = Name.read(section(section).reader(offset));
+            budget.keep(Budget.NAME_BYTES + name.length(), section(section), offset);
             strings.put(key, name);
         }
         return name;
@@ -130,7 +146,7 @@ final class DwarfFile {
             supplementSought = true;
             ObjectFile file = context.supplement();
             if (file != null) {
-                supplement = of(file, "", context);
+                supplement = of(file, "", context, budget);
                 supplement.supplementSought = true;
             }
         }

@@ -12,6 +12,7 @@ final class DwarfPackage {
     static final String INDEX = ".debug_cu_index";
 
     private static final int HEADER_SIZE = 16;
+    private static final int STEPS_TO_READ = 256;
 
     private final Bytes index;
     private final DwarfFile whole;
@@ -44,6 +45,7 @@ final class DwarfPackage {
         ByteReader sizes = index.reader(table + (units + row) * columns * 4);
         Map<DwarfSection, Bytes> parts = new EnumMap<>(DwarfSection.class);
         for (long column = 0; column < columns; column++) {
+            whole.budget().spend(STEPS_TO_READ, index, kinds.position());
             DwarfSection section = sectionOf(kinds.s32());
             long offset = offsets.u32();
             long size = sizes.u32();
@@ -54,14 +56,14 @@ final class DwarfPackage {
                 parts.put(section, whole.section(section).slice("unit " + Long.toHexString(id), offset, size));
             }
         }
-        return new DwarfFile(
-                section -> parts.containsKey(section) ? parts.get(section) : whole.section(section), whole.context());
+        return whole.with(parts);
     }
 
     private long rowOf(long id) {
         long mask = slots - 1;
         long slot = id & mask;
         for (long probes = 0; probes < slots; probes++, slot = (slot + ((id >>> 32 & mask) | 1)) & mask) {
+            whole.budget().spend(STEPS_TO_READ, index, HEADER_SIZE + slot * 8);
             long row = index.reader(HEADER_SIZE + slots * 8 + slot * 4).u32();
             if (row == 0 || index.reader(HEADER_SIZE + slot * 8).u64() == id) {
                 return row;
@@ -76,6 +78,7 @@ final class DwarfPackage {
             Map<Long, Long> offsets = new HashMap<>();
             for (long offset = 0; offset < whole.info().size(); offset = whole.unitAfter(offset)) {
                 offsets.put(offset & 0xffff_ffffL, offset);
+                whole.budget().checkInUnit(offsets.size(), "units", whole.info(), offset);
             }
             farUnits = offsets;
         }

@@ -31,8 +31,9 @@ public final class DwarfSource implements DebugSource {
     private final AtomicReference<@Nullable UnitDecoder> idleDecoder = new AtomicReference<>();
 
     public DwarfSource(ObjectFile object, DwarfContext context) {
-        file = DwarfFile.of(object, "", context);
-        splitUnits = new SplitUnits(context);
+        Budget budget = new Budget(Runtime.getRuntime().maxMemory());
+        file = DwarfFile.of(object, "", context, budget);
+        splitUnits = new SplitUnits(context, budget);
         variables = new DwarfVariables(file, splitUnits, this);
     }
 
@@ -85,16 +86,21 @@ public final class DwarfSource implements DebugSource {
         List<Share> shares = map.share(sorted, wanted, rest);
         if (!shares.isEmpty()) {
             inflateAhead(shares.getLast().claim().unitOffset());
+            PassedUnits passed = new PassedUnits(file);
             Parallel.forEach(shares.size(), Parallel.cores(), () -> {
                 UnitDecoder decoder = takeDecoder();
                 RunVisitor visitor = newVisitor.get();
-                return index -> visit(shares.get(index), sorted, decoder, visitor);
+                return index -> {
+                    passed.reach(shares.get(index).claim());
+                    visit(shares.get(index), sorted, decoder, visitor);
+                };
             });
         }
         return rest;
     }
 
     private void visit(Share share, long[] sorted, UnitDecoder decoder, RunVisitor visitor) {
+
         UnitCode code = share.claim().code(splitUnits);
         Ranges runs = share.runs();
         for (int i = 0; i < runs.size(); i++) {
@@ -118,9 +124,11 @@ public final class DwarfSource implements DebugSource {
     }
 
     private void forEachTable(List<Claim> claims, Consumer<CodeTable> action) {
+        PassedUnits passed = new PassedUnits(file);
         Parallel.forEach(claims.size(), Parallel.cores(), () -> {
             UnitDecoder decoder = new UnitDecoder();
             return index -> {
+                passed.reach(claims.get(index));
                 UnitCode code = claims.get(index).code(splitUnits);
                 if (code != null) {
                     code.forEachTable(decoder, action);

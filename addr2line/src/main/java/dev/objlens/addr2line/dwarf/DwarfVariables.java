@@ -38,7 +38,7 @@ final class DwarfVariables implements Variables {
         try {
             // The first scope is the function itself.
             return table != null && table.scopeCount() > 0 && table.function(1) instanceof DwarfFunction function
-                    ? FrameLocals.at(function.unit(), function.entry(), address)
+                    ? file.budget().refunded(() -> FrameLocals.at(function.unit(), function.entry(), address))
                     : List.of();
         } catch (InputException e) {
             file.context().damaged(e);
@@ -56,7 +56,7 @@ final class DwarfVariables implements Variables {
         }
         Placed placed = all.variables()[index];
         try {
-            VariableEntry variable = VariableEntry.read(placed.unit(), placed.entry());
+            VariableEntry variable = file.budget().refunded(() -> VariableEntry.read(placed.unit(), placed.entry()));
             long offset = address - placed.address();
             long size = variable.size().orElse(0);
             if (offset != 0 && !UnsignedKeys.below(offset, size)) {
@@ -100,6 +100,7 @@ final class DwarfVariables implements Variables {
                 next = file.unitAfter(offset);
                 // Padding between units reads as units with no content.
                 if (next > offset + 4) {
+                    file.budget().keep(Budget.UNIT_BYTES, file.info(), offset);
                     offsets.add(offset);
                 }
             }
@@ -121,6 +122,7 @@ final class DwarfVariables implements Variables {
                     entry.readAttributes();
                     OptionalLong address = locations.fixedAddress(entry);
                     if (address.isPresent()) {
+                        unit.keep(Budget.RANGE_BYTES);
                         found.add(new Placed(address.getAsLong(), unit, entry.offset()));
                     }
                 } else if (Tag.isClass(entry.tag()) || entry.tag() == Tag.DW_TAG_inlined_subroutine) {

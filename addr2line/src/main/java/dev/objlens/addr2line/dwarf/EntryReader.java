@@ -24,9 +24,9 @@ final class EntryReader {
     private long offset;
     private int head;
 
-    EntryReader(Unit unit, Abbreviations abbreviations, long offset) {
+    EntryReader(Unit unit, Abbreviations abbreviations, long offset, long end) {
         this.unit = unit;
-        this.in = unit.file().info().reader(offset).limit(unit.end());
+        this.in = unit.file().info().reader(offset).limit(end);
         this.littleEndian = in.bytes().order() == ByteOrder.LITTLE_ENDIAN;
         this.code = abbreviations.code;
         this.heads = abbreviations.heads;
@@ -43,10 +43,6 @@ final class EntryReader {
 
     long position() {
         return in.position();
-    }
-
-    void seek(long position) {
-        in.seek(position);
     }
 
     /** Moves to the next entry, and returns false if it is the null entry that ends a list of children. */
@@ -220,7 +216,7 @@ final class EntryReader {
 
     @Nullable
     Name string(int slot) {
-        return has(slot) ? unit.string(forms[slot], values[slot], in.bytes()) : null;
+        return has(slot) ? unit.string(forms[slot], values[slot], DwarfSection.INFO) : null;
     }
 
     /** Returns a key for {@link Unit#unitOf}: twice the entry's offset, plus one if it is in the supplement. */

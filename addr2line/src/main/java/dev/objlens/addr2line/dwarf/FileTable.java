@@ -76,7 +76,7 @@ final class FileTable {
         return in.position() == start + 1 ? -1 : start;
     }
 
-    private static void readDescribed(ByteReader in, Encoding encoding, Entries entries) {
+    private void readDescribed(ByteReader in, Encoding encoding, Entries entries) {
         int columns = in.u8();
         long[] contents = new long[columns];
         int[] forms = new int[columns];
@@ -90,7 +90,9 @@ final class FileTable {
         if (count < 0 || count > in.remaining()) {
             throw in.error("a line program claims " + Long.toUnsignedString(count) + " files or directories");
         }
-        entries.values = new long[(int) Math.min(count + 1, 1 << 16) * Entries.STRIDE];
+        // Columns may take no bytes at all.
+        unit.spend(count * columns);
+        entries.resize((int) Math.min(count + 1, Budget.FEW));
         for (long i = 0; i < count; i++) {
             int pathForm = 0;
             long path = 0;
@@ -121,6 +123,7 @@ final class FileTable {
         boolean restarted =
                 directory != 0 && append(path, pathOf(directories, countsFromOne ? directory - 1 : directory));
         restarted |= append(path, name);
+        unit.keep(Budget.NAME_BYTES + path.size());
         return unit.file().context().sourceFile(path, restarted ? 0 : relativeStart);
     }
 
@@ -150,25 +153,30 @@ final class FileTable {
             return null;
         }
         int at = (int) index * Entries.STRIDE;
-        return unit.string(
-                (int) entries.values[at], entries.values[at + 1], unit.file().section(DwarfSection.LINE));
+        return unit.string((int) entries.values[at], entries.values[at + 1], DwarfSection.LINE);
     }
 
     /** For each entry: the form and the value of its path, and its directory. */
-    private static final class Entries {
+    private final class Entries {
         static final int STRIDE = 3;
 
         long[] values = new long[4 * STRIDE];
         int count;
 
         void add(int form, long path, long directory) {
-            int at = count++ * STRIDE;
-            if (at == values.length) {
-                values = Arrays.copyOf(values, at * 2);
+            if (count * STRIDE == values.length) {
+                unit.checkCount(count + 1L, "files in a line program");
+                resize(count * 2);
             }
+            int at = count++ * STRIDE;
             values[at] = form;
             values[at + 1] = path;
             values[at + 2] = directory;
+        }
+
+        void resize(int capacity) {
+            unit.keep((long) Long.BYTES * (capacity * STRIDE - values.length));
+            values = Arrays.copyOf(values, capacity * STRIDE);
         }
 
         long directory(int index) {

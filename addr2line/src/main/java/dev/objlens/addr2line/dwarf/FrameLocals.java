@@ -73,6 +73,7 @@ final class FrameLocals {
                 if (tag == VariableEntry.DW_TAG_variable || tag == VariableEntry.DW_TAG_formal_parameter) {
                     locals.add(local(owners.getLast(), frameRegister));
                 }
+                unit.checkCountInFunction(locals.size() + owners.size(), "variables and blocks in a function");
                 if (entry.hasChildren()) {
                     owners.add(tag == Tag.DW_TAG_inlined_subroutine ? nameOf(entry.offset()) : owners.getLast());
                 }

@@ -1,31 +1,32 @@
 package dev.objlens.addr2line.dwarf;
 
+import dev.objlens.addr2line.dwarf.InlinedCalls.Call;
 import dev.objlens.addr2line.table.CodeTableBuilder;
+import dev.objlens.addr2line.table.OverlapSearch;
 import dev.objlens.addr2line.table.Ranges;
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.util.UnsignedKeys;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Walks a function's entries, and adds the inlined calls that have code in one stretch to a table as its scopes. */
+/** Adds a function, and those of its inlined calls that have code in one stretch, to a table as its scopes. */
 final class InlineTree {
-    private static final int NESTING_LIMIT = 1 << 16;
+    /** With more ranges than this, a function that has several stretches is searched rather than gone through. */
+    private static final int FEW_RANGES = 256;
+
+    private static final long STEPS_PER_RANGE = 4;
 
     private final CodeTableBuilder table;
-    private final Ranges entryRanges = new Ranges();
+    private final InlinedCalls calls = new InlinedCalls();
     private final Ranges scopeRanges = new Ranges();
+    private long function = UnitDecoder.NO_FUNCTION;
+    private @Nullable OverlapSearch search;
 
-    /** The calls around the current entry. Each becomes a scope only when it or a call within it proves to have code here. */
-    private Call[] calls = new Call[0];
+    /** For each call its scope in this stretch, or 0: it gets one only when it or a call within it has code here. */
+    private int[] scopes = new int[0];
+    /** The calls that have scopes. */
+    private int[] scoped = new int[0];
 
-    private static final class Call {
-        int depth;
-        int scope;
-        int offset;
-        int file;
-        int line;
-        int column;
-        int discriminator;
-        long function;
-    }
+    private int scopedCount;
 
     InlineTree(CodeTableBuilder table) {
         this.table = table;
@@ -36,95 +37,82 @@ final class InlineTree {
         return scopeRanges;
     }
 
+    /** Drops the calls that were read, before the functions of another unit come. */
+    void forgetFunction() {
+        function = UnitDecoder.NO_FUNCTION;
+    }
+
     void clear() {
         scopeRanges.clear();
+        while (scopedCount > 0) {
+            scopes[scoped[--scopedCount]] = 0;
+        }
     }
 
-    void walk(EntryReader entry, RangeReader rangeReader, long function, long start, long end) {
-        int root = table.addScope(-1, 0, CodeTableBuilder.NO_FILE, 0, 0, 0, function << 1);
+    /** Takes the offset of the function's entry. Damage in its entries is reported. */
+    void add(EntryReader entry, RangeReader rangeReader, long offset, long start, long end) {
+        int root = table.addScope(-1, 0, CodeTableBuilder.NO_FILE, 0, 0, 0, offset << 1);
         scopeRanges.add(0, end - start, root);
-        int open = 0;
-        for (int depth = entry.readAt(function).hasChildren() ? 1 : 0;
-                depth > 0 && entry.hopOverPlainEntries(Long.MAX_VALUE, true); ) {
-            if (!entry.next()) {
-                depth--;
-                if (open > 0 && calls[open - 1].depth == depth) {
-                    open--;
-                }
-                continue;
-            }
-            int tag = entry.tag();
-            if (tag == Tag.DW_TAG_inlined_subroutine) {
-                readCall(entry, open, depth, start, end);
-                addRanges(entry, rangeReader, open, root, start, end);
-                if (entry.hasChildren()) {
-                    open++;
-                    depth++;
-                }
-            } else if (!entry.hasChildren()) {
-                entry.skipAttributes();
-            } else if (Tag.holdsNoCalls(tag)) {
-                entry.skipSubtree();
-            } else {
-                entry.skipAttributes();
-                depth++;
-            }
+        Ranges ranges = calls.ranges();
+        if (offset != function) {
+            read(entry, rangeReader, offset);
+        } else if (search == null && ranges.size() > FEW_RANGES) {
+            search = new OverlapSearch(ranges);
+        }
+        int[] candidates = search == null ? null : search.candidates(start, end);
+        int count = candidates == null ? ranges.size() : candidates.length;
+        for (int i = 0; i < count; i++) {
+            addRange(candidates == null ? i : candidates[i], root, start, end);
+        }
+        entry.unit().spend(STEPS_PER_RANGE * (count + scopedCount));
+    }
+
+    private void read(EntryReader entry, RangeReader rangeReader, long offset) {
+        function = offset;
+        search = null;
+        try {
+            calls.read(entry, rangeReader, offset);
+        } catch (InputException e) {
+            entry.unit().file().context().damaged(e);
+        }
+        if (scopes.length < calls.count()) {
+            scopes = new int[calls.count() * 2];
+            scoped = new int[scopes.length];
         }
     }
 
-    private void readCall(EntryReader entry, int index, int depth, long start, long end) {
-        if (index == calls.length) {
-            grow(entry);
-        }
-        entry.readAttributes();
-        Call call = calls[index];
-        call.depth = depth;
-        call.scope = 0;
-        long low = entry.has(Slot.LOW_PC) ? entry.address(Slot.LOW_PC) : end;
-        call.offset = UnsignedKeys.below(low - start, end - start) ? (int) (low - start) : -1;
-        call.file = entry.has(Slot.CALL_FILE) ? (int) entry.value(Slot.CALL_FILE) : CodeTableBuilder.NO_FILE;
-        call.line = (int) entry.value(Slot.CALL_LINE);
-        call.column = (int) entry.value(Slot.CALL_COLUMN);
-        call.discriminator = (int) entry.value(Slot.DISCRIMINATOR);
-        long origin = entry.reference(Slot.ABSTRACT_ORIGIN);
-        call.function = origin == EntryReader.NO_REFERENCE ? entry.offset() << 1 : origin;
-    }
-
-    private void addRanges(EntryReader entry, RangeReader rangeReader, int index, int root, long start, long end) {
-        entryRanges.clear();
-        rangeReader.read(entry, entryRanges, 0);
-        for (int i = 0; i < entryRanges.size(); i++) {
-            long from = UnsignedKeys.below(entryRanges.start(i), start) ? start : entryRanges.start(i);
-            long to = UnsignedKeys.below(end, entryRanges.end(i)) ? end : entryRanges.end(i);
-            if (UnsignedKeys.below(from, to)) {
-                scopeRanges.add(from - start, to - start, scopeOf(index, root));
-            }
+    private void addRange(int range, int root, long start, long end) {
+        Ranges ranges = calls.ranges();
+        long from = UnsignedKeys.below(ranges.start(range), start) ? start : ranges.start(range);
+        long to = UnsignedKeys.below(end, ranges.end(range)) ? end : ranges.end(range);
+        if (UnsignedKeys.below(from, to)) {
+            int call = ranges.value(range);
+            scopeRanges.add(
+                    from - start, to - start, scopes[call] != 0 ? scopes[call] : addScopes(call, root, start, end));
         }
     }
 
-    private int scopeOf(int index, int root) {
-        int first = index;
-        while (first >= 0 && calls[first].scope == 0) {
-            first--;
+    /** Gives scopes to a call and to those around it that have none yet, and returns its own. */
+    private int addScopes(int innermost, int root, long start, long end) {
+        int first = scopedCount;
+        int index = innermost;
+        for (; index != InlinedCalls.NO_CALL && scopes[index] == 0; index = calls.call(index).parent) {
+            scoped[scopedCount++] = index;
         }
-        int scope = first < 0 ? root : calls[first].scope;
-        for (int i = first + 1; i <= index; i++) {
-            Call call = calls[i];
+        int scope = index == InlinedCalls.NO_CALL ? root : scopes[index];
+        for (int i = scopedCount - 1; i >= first; i--) {
+            Call call = calls.call(scoped[i]);
+            boolean startsHere = call.hasStart && UnsignedKeys.below(call.start - start, end - start);
             scope = table.addScope(
-                    call.offset, scope, call.file, call.line, call.column, call.discriminator, call.function);
-            call.scope = scope;
+                    startsHere ? (int) (call.start - start) : -1,
+                    scope,
+                    call.file,
+                    call.line,
+                    call.column,
+                    call.discriminator,
+                    call.function);
+            scopes[scoped[i]] = scope;
         }
         return scope;
-    }
-
-    private void grow(EntryReader entry) {
-        int filled = calls.length;
-        if (filled >= NESTING_LIMIT) {
-            throw entry.unit().file().info().error(entry.offset(), "inlined calls nest deeper than " + NESTING_LIMIT);
-        }
-        calls = Arrays.copyOf(calls, Math.max(32, filled * 2));
-        for (int i = filled; i < calls.length; i++) {
-            calls[i] = new Call();
-        }
     }
 }

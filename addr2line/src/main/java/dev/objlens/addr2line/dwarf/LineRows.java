@@ -25,7 +25,9 @@ final class LineRows {
 
     private static final int STRIDE = 4;
     private static final int PADDING = 8;
-    private static final int PROGRAM_LIMIT = 1 << 30;
+    private static final String ROWS = "rows in a line program";
+    /** Real programs have a row for every three to eight bytes. */
+    private static final int BYTES_PER_ROW = 16;
 
     private final Ranges sequences = new Ranges();
     private int[] firstRows = new int[64];
@@ -63,10 +65,10 @@ final class LineRows {
         try {
             LineHeader header = new LineHeader(unit);
             prepareAdvances(header);
-            load(header);
+            load(unit, header);
             while (position < programSize) {
                 int first = count;
-                endSequence(first, decodeSequence(header), context);
+                endSequence(first, decodeSequence(unit, header), context);
             }
         } catch (InputException e) {
             context.damaged(e);
@@ -131,23 +133,21 @@ final class LineRows {
         }
     }
 
-    private void load(LineHeader header) {
+    private void load(Unit unit, LineHeader header) {
         ByteReader in = header.in;
         in.seek(header.programOffset);
-        if (in.remaining() > PROGRAM_LIMIT) {
-            throw in.error("a line program is over the limit of 1 GiB");
-        }
+        unit.checkCount(in.remaining() / BYTES_PER_ROW, ROWS);
         position = 0;
         programSize = (int) in.remaining();
         if (program.length < programSize + PADDING) {
-            program = new byte[programSize + programSize / 2 + PADDING];
+            program = new byte[programSize + programSize / 4 + PADDING];
         }
         in.bytes().copyTo(header.programOffset, program, 0, programSize);
         Arrays.fill(program, programSize, programSize + PADDING, (byte) 0);
     }
 
     /** Runs the program to the end of a sequence, and returns its end address, or 0 if the program ends first. */
-    private long decodeSequence(LineHeader header) {
+    private long decodeSequence(Unit owner, LineHeader header) {
         byte[] code = program;
         int[] special = advances;
         int opcodeBase = header.opcodeBase;
@@ -216,7 +216,7 @@ final class LineRows {
                 continue;
             }
             if ((address != rowAddress || row <= opening) && ++row == addresses.length) {
-                grow();
+                grow(owner);
             }
             rowAddress = address;
             addresses[row] = address;
@@ -252,7 +252,8 @@ final class LineRows {
         return header.in;
     }
 
-    private void grow() {
+    private void grow(Unit unit) {
+        unit.checkCount(addresses.length + 1L, ROWS);
         addresses = Arrays.copyOf(addresses, addresses.length * 2);
         positions = Arrays.copyOf(positions, positions.length * 2);
     }

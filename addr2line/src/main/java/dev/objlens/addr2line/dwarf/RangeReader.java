@@ -18,6 +18,8 @@ final class RangeReader {
     private final Unit unit;
     private final int addressSize;
     private final long allOnes;
+    private final boolean pairs;
+    private final Budget budget;
     private @Nullable ByteReader lists;
     private @Nullable ByteReader listOffsets;
 
@@ -25,28 +27,34 @@ final class RangeReader {
         this.unit = unit;
         this.addressSize = unit.encoding().addressSize();
         this.allOnes = unit.encoding().allOnes();
+        this.pairs = unit.encoding().version() < 5;
+        this.budget = unit.file().budget();
     }
 
     /** Adds the ranges of an entry whose attributes were read, each with the given number. */
     void read(EntryReader entry, Ranges out, int value) {
         if (entry.has(Slot.RANGES)) {
             long stored = entry.value(Slot.RANGES);
-            if (unit.encoding().version() < 5) {
-                readPairs(listAt(unit.rangesBase() + stored), out, value);
+            boolean indexed = entry.form(Slot.RANGES) == Form.DW_FORM_rnglistx;
+            long offset = pairs ? unit.rangesBase() + stored : indexed ? offsetOfList(stored) : stored;
+            ByteReader in = listAt(offset);
+            if (pairs) {
+                readPairs(in, out, value);
             } else {
-                boolean indexed = entry.form(Slot.RANGES) == Form.DW_FORM_rnglistx;
-                readList(listAt(indexed ? offsetOfList(stored) : stored), out, value);
+                readList(in, out, value);
             }
+            // A list that is still in the reader's window is not counted as read.
+            budget.spend(in.position() - offset, in.bytes(), offset);
         } else if (entry.has(Slot.LOW_PC) && entry.has(Slot.HIGH_PC)) {
             long start = entry.address(Slot.LOW_PC);
             boolean isAddress = Form.isAddress(entry.form(Slot.HIGH_PC));
-            out.add(start, isAddress ? entry.address(Slot.HIGH_PC) : start + entry.value(Slot.HIGH_PC), value);
+            add(start, isAddress ? entry.address(Slot.HIGH_PC) : start + entry.value(Slot.HIGH_PC), out, value);
         }
     }
 
     private ByteReader listAt(long offset) {
         if (lists == null) {
-            lists = unit.encoding().version() < 5
+            lists = pairs
                     ? unit.linked().file().section(DwarfSection.RANGES).reader(offset)
                     : unit.file().section(DwarfSection.RNGLISTS).reader(offset);
         }
@@ -92,9 +100,9 @@ final class RangeReader {
             long address = kind < DW_RLE_offset_pair ? unit.indexedAddress(in.uleb()) : in.unsigned(addressSize);
             switch (kind) {
                 case DW_RLE_base_addressx, DW_RLE_base_address -> base = address;
-                case DW_RLE_startx_length, DW_RLE_start_length -> out.add(address, address + in.uleb(), value);
-                case DW_RLE_startx_endx -> out.add(address, unit.indexedAddress(in.uleb()), value);
-                case DW_RLE_start_end -> out.add(address, in.unsigned(addressSize), value);
+                case DW_RLE_startx_length, DW_RLE_start_length -> add(address, address + in.uleb(), out, value);
+                case DW_RLE_startx_endx -> add(address, unit.indexedAddress(in.uleb()), out, value);
+                case DW_RLE_start_end -> add(address, in.unsigned(addressSize), out, value);
                 default -> throw new AssertionError(kind);
             }
         }
@@ -103,7 +111,14 @@ final class RangeReader {
     /** Offsets from the base -1 or -2 that marks discarded code would wrap around to live addresses. */
     private void addFromBase(long base, long start, long end, Ranges out, int value) {
         if ((base | 1) != allOnes) {
-            out.add(base + start, base + end, value);
+            add(base + start, base + end, out, value);
         }
+    }
+
+    private void add(long start, long end, Ranges out, int value) {
+        if (out.size() >= Budget.FEW) {
+            unit.checkCount(out.size() + 1L, "address ranges in a unit");
+        }
+        out.add(start, end, value);
     }
 }

@@ -29,7 +29,8 @@ final class RowMerger {
      * @param parts all of the stretch, cut into parts that are numbered by their line sequence
      * @param scopeRanges offsets into the stretch; a later range wins
      */
-    void merge(long start, int size, LineRows lines, Ranges parts, Ranges scopeRanges, CodeTableBuilder table) {
+    void merge(
+            Unit unit, long start, int size, LineRows lines, Ranges parts, Ranges scopeRanges, CodeTableBuilder table) {
         int words = (size >>> 6) + 1;
         if (words > boundaries.length) {
             boundaries = new long[words * 2];
@@ -44,13 +45,14 @@ final class RowMerger {
         mark(size);
         int count = countRows(words) - 1;
         if (count > scopes.length) {
+            unit.checkCountInFunction(count, "lines and calls in a function");
             scopes = new int[count * 2];
             lineRows = new int[count * 2];
         }
         Arrays.fill(scopes, 0, count, 0);
         Arrays.fill(lineRows, 0, count, UNCHANGED);
         paintLines();
-        paintScopes(scopeRanges);
+        paintScopes(unit, scopeRanges);
         emit(count, lines, table);
     }
 
@@ -104,10 +106,12 @@ final class RowMerger {
         }
     }
 
-    private void paintScopes(Ranges scopeRanges) {
+    private void paintScopes(Unit unit, Ranges scopeRanges) {
         for (int i = 0; i < scopeRanges.size(); i++) {
-            Arrays.fill(
-                    scopes, rowAt((int) scopeRanges.start(i)), rowAt((int) scopeRanges.end(i)), scopeRanges.value(i));
+            int from = rowAt((int) scopeRanges.start(i));
+            int to = rowAt((int) scopeRanges.end(i));
+            unit.spend((to - from) / 4);
+            Arrays.fill(scopes, from, to, scopeRanges.value(i));
         }
     }
 

@@ -31,13 +31,19 @@ final class ScopedNames {
                 return null;
             }
             innermostFirst.add(name != null ? name : unnamed(entry.tag(), innermostFirst.getLast()));
-            long scope = entry.unit().outline().scopeOf(entry.offset(), entry);
-            entry = scope < 0 ? null : entry.readAt(scope);
+            long scope = entry.unit().outline().landmarks().scopeOf(entry.offset());
+            entry = scope == Landmarks.NONE ? null : entry.readAt(scope);
         }
         if (innermostFirst.size() <= 1) {
             return innermostFirst.isEmpty() ? null : innermostFirst.getFirst();
         }
-        ByteSink text = new ByteSink();
+        long length = 0;
+        for (Name part : innermostFirst) {
+            length += part.length() + 2;
+        }
+        unit.checkCount(length, "bytes in a function's name");
+        unit.keep(Budget.NAME_BYTES + length);
+        ByteSink text = new ByteSink((int) length);
         for (int i = innermostFirst.size() - 1; i > 0; i--) {
             innermostFirst.get(i).appendTo(text);
             text.ascii("::");

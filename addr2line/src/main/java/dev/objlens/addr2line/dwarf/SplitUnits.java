@@ -4,16 +4,21 @@ import dev.objlens.addr2line.names.Name;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.object.ObjectFile;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Leads from a skeleton unit to its entries in a {@code .dwo} file or {@code .dwp} package. */
 final class SplitUnits {
+    private static final int STEPS_TO_OPEN = 256;
+
     private final DwarfContext context;
+    private final Budget budget;
     private final IdentityHashMap<ObjectFile, DwarfPackage> packages = new IdentityHashMap<>();
 
-    SplitUnits(DwarfContext context) {
+    SplitUnits(DwarfContext context, Budget budget) {
         this.context = context;
+        this.budget = budget;
     }
 
     /** Returns the split unit of a skeleton if it can be found, and otherwise the unit itself. */
@@ -34,12 +39,10 @@ final class SplitUnits {
             return contribution == null ? null : unitIn(contribution, skeleton);
         }
         // GCC gives each type unit a section of its own, all of one name, and the compilation unit the last.
-        DwarfFile whole = DwarfFile.of(file, ".dwo", context);
+        DwarfFile whole = DwarfFile.of(file, ".dwo", context, budget);
         for (Bytes info :
                 file.debugSections(DwarfSection.INFO.sectionName + ".dwo").reversed()) {
-            Unit unit = unitIn(
-                    new DwarfFile(section -> section == DwarfSection.INFO ? info : whole.section(section), context),
-                    skeleton);
+            Unit unit = unitIn(whole.with(Map.of(DwarfSection.INFO, budget.admit(info))), skeleton);
             if (unit != null) {
                 return unit;
             }
@@ -49,6 +52,7 @@ final class SplitUnits {
 
     private static @Nullable Unit unitIn(DwarfFile sections, Unit skeleton) {
         for (long offset = 0; offset < sections.info().size(); offset = sections.unitAfter(offset)) {
+            sections.budget().spend(STEPS_TO_OPEN, sections.info(), offset);
             Unit unit = new Unit(sections, offset, skeleton);
             if (unit.dwoId() == skeleton.dwoId()) {
                 return unit;
@@ -61,7 +65,7 @@ final class SplitUnits {
         DwarfPackage found = packages.get(file);
         if (found == null) {
             Bytes index = Objects.requireNonNull(file.debugSection(DwarfPackage.INDEX));
-            found = new DwarfPackage(index, DwarfFile.of(file, ".dwo", context));
+            found = new DwarfPackage(index, DwarfFile.of(file, ".dwo", context, budget));
             packages.put(file, found);
         }
         return found;

@@ -2,7 +2,6 @@ package dev.objlens.addr2line.dwarf;
 
 import dev.objlens.addr2line.names.Name;
 import dev.objlens.common.bytes.ByteReader;
-import dev.objlens.common.bytes.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** A unit: its header and root entry, and the meaning of the values that depend on them. Threads share it. */
@@ -121,14 +120,37 @@ final class Unit {
         return skeleton != null ? skeleton.splitRangesBase : 0;
     }
 
+    /** Counts work on this unit, in the steps of {@link Budget}. */
+    void spend(long steps) {
+        file.budget().spend(steps, file.info(), offset);
+    }
+
+    /** Counts heap that stays in use for this unit. */
+    void keep(long bytes) {
+        file.budget().keep(bytes, file.info(), offset);
+    }
+
+    void checkCount(long count, String items) {
+        file.budget().checkInUnit(count, items, file.info(), offset);
+    }
+
+    void checkCountInFunction(long count, String items) {
+        file.budget().checkInFunction(count, items, file.info(), offset);
+    }
+
     /** Returns a new reader that stands before the root entry. */
     EntryReader entries() {
-        return new EntryReader(this, abbreviations, rootOffset);
+        return entries(rootOffset, end);
+    }
+
+    /** Returns a new reader of the entries from one offset to before another. */
+    EntryReader entries(long from, long to) {
+        return new EntryReader(this, abbreviations, from, to);
     }
 
     /** Like {@link #entries}, but the reader also fills the slots of {@link VariableSlot}. */
     EntryReader variableEntries() {
-        return new EntryReader(this, file.abbreviations(abbreviationsOffset, encoding, true), rootOffset);
+        return new EntryReader(this, file.abbreviations(abbreviationsOffset, encoding, true), rootOffset, end);
     }
 
     /** Returns a new reader that has read the root entry. */
@@ -185,11 +207,11 @@ final class Unit {
 
     /** Returns a string value that was read from {@code origin}, or null if it is none or is out of reach. */
     @Nullable
-    Name string(int form, long value, Bytes origin) {
+    Name string(int form, long value, DwarfSection origin) {
         return switch (form) {
             case Form.DW_FORM_strp -> file.string(DwarfSection.STR, value);
             case Form.DW_FORM_line_strp -> file.string(DwarfSection.LINE_STR, value);
-            case Form.DW_FORM_string -> Name.read(origin.reader(value));
+            case Form.DW_FORM_string -> file.string(origin, value);
             case Form.DW_FORM_strx, Form.DW_FORM_strx1, Form.DW_FORM_strx2, Form.DW_FORM_strx3, Form.DW_FORM_strx4 -> {
                 int size = encoding.offsetSize();
                 ByteReader in = file.section(DwarfSection.STR_OFFSETS).reader(stringOffsetsBase + value * size);

@@ -3,6 +3,7 @@ package dev.objlens.addr2line.dwarf;
 import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.addr2line.table.RangeMap;
 import dev.objlens.addr2line.table.Ranges;
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.util.UnsignedKeys;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +19,13 @@ final class UnitCode {
     private final Unit unit;
     private final UnitCatalog catalog;
     private final UnitOutline outline;
-    private final boolean searchesGaps;
 
     /** Numbered by the outline's range in which they lie, or {@link RangeMap#NONE} between functions. */
     private final RangeMap stretches;
 
     private final @Nullable CodeTable[] tables;
     private int openings;
+    private volatile boolean searchesGaps;
     private volatile @Nullable UnitCode gaps;
 
     UnitCode(Unit unit, Ranges claimed) {
@@ -36,14 +37,17 @@ final class UnitCode {
         this.catalog = catalog;
         this.outline = outline;
         this.searchesGaps = outline.mayLackFunctions();
+        unit.keep((long) Budget.RANGE_BYTES * outline.ranges().size());
         RangeMap functions = new LiveFunctions(unit.file().context(), outline, catalog).map();
         Ranges parts = new Ranges(claimed.size() * 2);
         for (int i = 0; i < claimed.size(); i++) {
             for (long start = claimed.start(i), end; start != claimed.end(i); start = end) {
                 end = start + Math.min(claimed.end(i) - start, CodeTable.SIZE_LIMIT);
                 functions.cut(start, end, parts);
+                unit.checkCount(parts.size(), "stretches of code in a unit");
             }
         }
+        unit.keep((long) Budget.TABLE_BYTES * parts.size());
         this.stretches = RangeMap.of(parts);
         this.tables = new CodeTable[stretches.size()];
     }
@@ -66,8 +70,9 @@ final class UnitCode {
             if (stretch == RangeMap.NONE || !UnsignedKeys.below(addresses[i], stretches.end(stretch))) {
                 stretch = stretches.indexOf(addresses[i]);
             }
-            if (isSearchedGap(stretch)) {
-                gaps().build(addresses, i, i + 1, decoder);
+            UnitCode inGaps = isSearchedGap(stretch) ? gaps() : null;
+            if (inGaps != null) {
+                inGaps.build(addresses, i, i + 1, decoder);
             } else if (tables[stretch] == null) {
                 if (!decoder.holds(unit)) {
                     decoder.open(unit);
@@ -76,7 +81,7 @@ final class UnitCode {
                         continue;
                     }
                 }
-                tables[stretch] = build(stretch, decoder);
+                keepTable(stretch, decoder);
             }
         }
     }
@@ -94,17 +99,29 @@ final class UnitCode {
                 action.accept(build(stretch, decoder));
             }
         }
-        if (hasGaps) {
-            gaps().forEachTable(decoder, action);
+        UnitCode inGaps = hasGaps ? gaps() : null;
+        if (inGaps != null) {
+            inGaps.forEachTable(decoder, action);
         }
     }
 
     private void buildAll(UnitDecoder decoder) {
         for (int stretch = 0; stretch < tables.length; stretch++) {
             if (tables[stretch] == null && !isSearchedGap(stretch)) {
-                tables[stretch] = build(stretch, decoder);
+                keepTable(stretch, decoder);
             }
         }
+    }
+
+    private void keepTable(int stretch, UnitDecoder decoder) {
+        CodeTable table = build(stretch, decoder);
+        try {
+            unit.keep((long) Long.BYTES * table.words().length + (long) Integer.BYTES * table.scopeCount());
+        } catch (InputException e) {
+            unit.file().context().damaged(e);
+            table = decoder.blank(table.start(), table.size(), catalog);
+        }
+        tables[stretch] = table;
     }
 
     private CodeTable build(int stretch, UnitDecoder decoder) {
@@ -124,18 +141,21 @@ final class UnitCode {
     }
 
     /** Lambdas, local classes and nested functions lie in the gaps that a quick outline leaves. */
-    private synchronized UnitCode gaps() {
-        UnitCode result = gaps;
-        if (result == null) {
+    private synchronized @Nullable UnitCode gaps() {
+        if (gaps == null) {
             Ranges unexplained = new Ranges();
             for (int stretch = 0; stretch < tables.length; stretch++) {
                 if (isSearchedGap(stretch)) {
                     unexplained.add(stretches.start(stretch), stretches.end(stretch), 0);
                 }
             }
-            result = new UnitCode(unit, catalog, new UnitOutline(unit, true), unexplained);
-            gaps = result;
+            try {
+                gaps = new UnitCode(unit, catalog, new UnitOutline(unit, true), unexplained);
+            } catch (InputException e) {
+                unit.file().context().damaged(e);
+                searchesGaps = false;
+            }
         }
-        return result;
+        return gaps;
     }
 }

@@ -39,6 +39,7 @@ final class UnitDecoder {
 
     void open(Unit unit) {
         open = null;
+        inlines.forgetFunction();
         lines.decode(unit.linked());
         findTwins();
         open = new OpenUnit(unit, unit.entries(), new RangeReader(unit), RangeMap.of(lines.sequences()));
@@ -47,25 +48,39 @@ final class UnitDecoder {
     /** Builds the table of a stretch of the open unit that lies in the function at an offset, or in none. */
     CodeTable build(long start, long end, long function, boolean startsFunction, UnitCatalog catalog) {
         OpenUnit unit = Objects.requireNonNull(open);
+        try {
+            collect(unit, start, end, function, catalog);
+            return table.build(start, (int) (end - start), startsFunction, catalog);
+        } catch (InputException e) {
+            unit.unit().file().context().damaged(e);
+            return blank(start, (int) (end - start), catalog);
+        }
+    }
+
+    /** Returns a table that says nothing of its code. */
+    CodeTable blank(long start, int size, UnitCatalog catalog) {
+        table.clear();
+        table.addRow(0, 0, CodeTableBuilder.NO_FILE, 0, 0, 0);
+        return table.build(start, size, false, catalog);
+    }
+
+    private void collect(OpenUnit unit, long start, long end, long function, UnitCatalog catalog) {
+        unit.unit().spend((end - start) / Long.SIZE);
         table.clear();
         inlines.clear();
         if (function != NO_FUNCTION) {
-            try {
-                inlines.walk(unit.entries(), unit.ranges(), function, start, end);
-            } catch (InputException e) {
-                unit.unit().file().context().damaged(e);
-            }
+            inlines.add(unit.entries(), unit.ranges(), function, start, end);
         }
         parts.clear();
-        int own = twins.isEmpty() || function == NO_FUNCTION ? RangeMap.NONE : ownSequence(start, end, catalog);
+        int own = twins.isEmpty() || function == NO_FUNCTION
+                ? RangeMap.NONE
+                : ownSequence(unit.unit(), start, end, catalog);
         if (own == RangeMap.NONE) {
             unit.sequences().cut(start, end, parts);
         } else {
             parts.add(start, end, own);
         }
-        int size = (int) (end - start);
-        merger.merge(start, size, lines, parts, inlines.scopeRanges(), table);
-        return table.build(start, size, startsFunction, catalog);
+        merger.merge(unit.unit(), start, (int) (end - start), lines, parts, inlines.scopeRanges(), table);
     }
 
     private void findTwins() {
@@ -83,10 +98,11 @@ final class UnitDecoder {
     }
 
     /** Of the sequences of folded functions, a function's own is the one whose lines best follow its declarations. */
-    private int ownSequence(long start, long end, UnitCatalog catalog) {
+    private int ownSequence(Unit unit, long start, long end, UnitCatalog catalog) {
         int best = RangeMap.NONE;
         long bestDistance = Long.MAX_VALUE;
         for (int twin : twins.getOrDefault(start, List.of())) {
+            unit.spend((long) ROWS_COMPARED * inlines.scopeRanges().size());
             long distance = lines.sequences().end(twin) == end ? meanDistance(twin, start, catalog) : Long.MAX_VALUE;
             if (distance < bestDistance) {
                 best = twin;

@@ -97,10 +97,12 @@ final class UnitMap {
         DwarfContext context = file.context();
         int before = claimed.size();
         // A pair of zeros ends the set, but a discarded empty section looks the same.
+        file.budget().keep(Budget.UNIT_BYTES + in.remaining() / size * Budget.RANGE_BYTES, in.bytes(), setStart);
         while (in.remaining() >= 2L * size) {
             long start = in.unsigned(size);
             long end = start + in.unsigned(size);
             if (context.isLive(start, end)) {
+
                 claimed.add(start, end, claims.size());
             }
         }
@@ -134,17 +136,14 @@ final class UnitMap {
     }
 
     private void claimRest(DwarfFile file, long offset, List<Claim> others, Ranges claimed) {
-        Ranges own = new Ranges();
+        Ranges parts = new Ranges();
         try {
-            own = rangesOf(file.unitAt(offset));
+            cutLiveRanges(file.unitAt(offset), parts);
         } catch (InputException e) {
             file.context().damaged(e);
-        }
-        Ranges parts = new Ranges();
-        for (int i = 0; i < own.size(); i++) {
-            if (file.context().isLive(own.start(i), own.end(i))) {
-                ranges.cut(own.start(i), own.end(i), parts);
-            }
+            // Once the budget is gone, this ends the walk.
+            file.budget().keep(0, file.info(), offset);
+            return;
         }
         for (int i = 0; i < parts.size(); i++) {
             if (parts.value(i) == RangeMap.NONE) {
@@ -152,6 +151,17 @@ final class UnitMap {
             }
         }
         others.add(new Claim(file, offset));
+    }
+
+    private void cutLiveRanges(Unit unit, Ranges parts) {
+        Ranges own = rangesOf(unit);
+        for (int i = 0; i < own.size(); i++) {
+            if (unit.file().context().isLive(own.start(i), own.end(i))) {
+                ranges.cut(own.start(i), own.end(i), parts);
+                unit.checkCount(parts.size(), "address ranges in a unit");
+            }
+        }
+        unit.keep(2L * Budget.RANGE_BYTES * parts.size());
     }
 
     private static Ranges rangesOf(Unit unit) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The name of a function or variable, as the binary spells it. */
 public final class Name {
+    /** A name that grows more than this is demangled anew each time, or a few such could fill the heap. */
+    private static final int KEPT_GROWTH = 64;
+
     private final byte[] bytes;
 
     // Filled on first use. Threads that race compute equal, immutable values.
@@ -50,6 +53,9 @@ public final class Name {
         if (result == null) {
             ByteSink out = new ByteSink(2 * bytes.length);
             result = demangler.demangle(bytes, 0, bytes.length, out) ? of(out) : this;
+            if (result.length() > KEPT_GROWTH * (long) bytes.length) {
+                return result;
+            }
             if (gnu) {
                 gnuDemangled = result;
             } else {

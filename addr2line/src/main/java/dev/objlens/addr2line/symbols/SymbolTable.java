@@ -3,12 +3,14 @@ package dev.objlens.addr2line.symbols;
 import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.names.SourceFile;
 import dev.objlens.addr2line.table.Function;
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.object.SymbolVisitor.Binding;
 import dev.objlens.common.object.SymbolVisitor.Kind;
 import dev.objlens.common.util.UnsignedKeys;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ public final class SymbolTable {
     private final long[] addresses;
     private final long[] details;
     private final List<Bytes> nameTables;
+    private final List<Allowance> nameAllowances = new ArrayList<>();
     private final boolean complete;
     private final @Nullable Name[] names;
     private final @Nullable SourceFile[] files;
@@ -44,6 +47,9 @@ public final class SymbolTable {
         this.addresses = parts.addresses();
         this.details = parts.details();
         this.nameTables = parts.nameTables();
+        for (Bytes table : nameTables) {
+            nameAllowances.add(new Allowance(table, "the symbols' names"));
+        }
         this.complete = parts.complete();
         this.names = new Name[addresses.length];
         this.files = new SourceFile[addresses.length];
@@ -218,11 +224,14 @@ public final class SymbolTable {
     }
 
     private Name read(long reference) {
+        int table = (int) (reference >>> OFFSET_BITS);
+        Name name;
         try {
-            return Name.read(
-                    nameTables.get((int) (reference >>> OFFSET_BITS)).reader(reference & ((1L << OFFSET_BITS) - 1)));
+            name = Name.read(nameTables.get(table).reader(reference & ((1L << OFFSET_BITS) - 1)));
         } catch (InputException e) {
             return UNREADABLE;
         }
+        nameAllowances.get(table).spend(name.length());
+        return name;
     }
 }

@@ -101,6 +101,8 @@ class FormsTest {
         byte[] body = HexFormat.of().parseHex("0500" + "01" + "08" + "00000000" + "01" + values);
         byte[] info = new ByteSink().littleEndian(body.length, 4).put(body).toByteArray();
         Map<DwarfSection, byte[]> sections = Map.of(DwarfSection.INFO, info, DwarfSection.ABBREV, abbreviations);
-        return new DwarfFile(section -> Bytes.copyOf(section.sectionName, sections.get(section)), null).unitAt(0);
+        return new DwarfFile(
+                        section -> Bytes.copyOf(section.sectionName, sections.get(section)), null, new Budget(1 << 30))
+                .unitAt(0);
     }
 }
