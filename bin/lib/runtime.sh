@@ -30,7 +30,7 @@ choose_tuning() {
         # Every class in a cache is loaded at each start, so the commands that clients wait for have their own.
         case $1 in
         readobj | profile) tuning=report eager="-Xmn16m -XX:Tier3BackEdgeThreshold=4000" ;;
-        *) tuning=lookup eager="-Xmn32m -XX:Tier3BackEdgeThreshold=1500 -XX:Tier3InvocationThreshold=100 -XX:Tier0InvokeNotifyFreqLog=6" ;;
+        *) tuning=lookup eager="-Xmn16m -XX:Tier3BackEdgeThreshold=1500 -XX:Tier3InvocationThreshold=100 -XX:Tier0InvokeNotifyFreqLog=6" ;;
         esac
         tuning_options="-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining $eager -XX:MaxTenuringThreshold=0
             -XX:PretenureSizeThreshold=512k -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"

@@ -145,6 +145,11 @@ public final class Symbolizer implements AutoCloseable {
         return program.hasDebugData();
     }
 
+    /** Returns one of its files that has been written to since it was opened, after which answers may be wrong; or null. */
+    public @Nullable Path changedFile() {
+        return lifetime.changedFile();
+    }
+
     /** Unmaps the files. No thread may still be using the symbolizer or its cursors. */
     @Override
     public void close() {

@@ -67,6 +67,7 @@ public final class Addr2lineCommand implements Command {
                     flags.has("section") ? section(symbolizer, file, Options.last(flags, "section", "")) : null;
             AddressRequests requests = new AddressRequests(symbolizer, section, slide(flags, symbolizer), console);
             GnuStyle style = new GnuStyle(
+                    file,
                     flags.has("addresses") ? 2 * symbolizer.addressSize() : 0,
                     flags.has("functions"),
                     flags.has("inlines"),

@@ -8,8 +8,11 @@ import dev.objlens.addr2line.Symbolizer;
 import dev.objlens.common.cli.Console;
 import dev.objlens.common.object.Section;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,17 +32,18 @@ final class AddressRequests {
 
     private final Symbolizer symbolizer;
     private final @Nullable Section base;
+    private final long baseAddress;
     private final long slide;
     private final long addressMask;
     private final Console console;
     private final Set<String> ambiguous = new HashSet<>();
 
-    private long[] shown = new long[16];
+    // Requests are answered in the order of their addresses, so each array that one needs costs a cache miss.
     private long[] addresses = new long[16];
-    /** The section that a request is tied to, if it names one. */
-    private @Nullable Section[] sections = new Section[16];
+    private final BitSet notNumbers = new BitSet();
+    /** Of those, the ones that name a symbol, with its section. */
+    private final Map<Integer, Section> symbolSections = new HashMap<>();
 
-    private boolean[] parsed = new boolean[16];
     private int count;
 
     /** Compiled only when a line needs it. The offset is C's, and the kernel writes the symbol's size after it. */
@@ -52,6 +56,7 @@ final class AddressRequests {
     AddressRequests(Symbolizer symbolizer, @Nullable Section base, long slide, Console console) {
         this.symbolizer = symbolizer;
         this.base = base;
+        this.baseAddress = base == null ? 0 : base.statedAddress();
         this.slide = slide;
         this.addressMask = -1L >>> (Long.SIZE - 8 * symbolizer.addressSize());
         this.console = console;
@@ -64,6 +69,8 @@ final class AddressRequests {
 
     void clear() {
         count = 0;
+        notNumbers.clear();
+        symbolSections.clear();
     }
 
     /** Adds a line, unless it is blank. */
@@ -78,17 +85,21 @@ final class AddressRequests {
         // What perf and the scripts send to mark the end of an answer need not be searched for among the symbols.
         boolean marker = text[start] == ',' || (text[start] == '-' && end - start <= 2);
         if (marker || !addSymbol(new String(text, start, end - start, UTF_8).strip())) {
-            append(0, 0, null, false);
+            notNumbers.set(count);
+            append(0);
         }
     }
 
     void answerWith(Batches batches) {
-        batches.answer(symbolizer, addresses, count);
+        batches.answer(
+                count,
+                (first, part, newAction) ->
+                        symbolizer.forEach(Arrays.copyOfRange(addresses, first, first + part), part, newAction));
     }
 
     /** Returns the address as {@code -a} prints it. */
     long shown(int request) {
-        return shown[request];
+        return notNumbers.get(request) ? addresses[request] : (addresses[request] - baseAddress + slide) & addressMask;
     }
 
     long address(int request) {
@@ -96,11 +107,12 @@ final class AddressRequests {
     }
 
     boolean moveTo(int request, FrameCursor cursor) {
-        Section section = sections[request];
+        boolean isNumber = !notNumbers.get(request);
+        Section section = isNumber ? base : symbolSections.get(request);
         if (section != null) {
             return cursor.moveTo(section, addresses[request] - section.statedAddress());
         }
-        return parsed[request] && cursor.moveTo(addresses[request]);
+        return isNumber && cursor.moveTo(addresses[request]);
     }
 
     private boolean addNumber(byte[] text, int start, int end) {
@@ -117,8 +129,7 @@ final class AddressRequests {
         if (at == first || (at < end && !endsNumber(text, at, end, !hasDigit(text, start, at)))) {
             return false;
         }
-        value &= addressMask;
-        append(value, ((value - slide) & addressMask) + (base == null ? 0 : base.statedAddress()), base, true);
+        append(((value - slide) & addressMask) + baseAddress);
         return true;
     }
 
@@ -167,23 +178,17 @@ final class AddressRequests {
             console.warn("warning: " + symbols.size() + " symbols are named " + name + "; using the one at 0x"
                     + Long.toHexString(symbol.address()));
         }
-        long address = symbol.address() + offset;
-        append(address, address, symbol.section(), true);
+        notNumbers.set(count);
+        symbolSections.put(count, symbol.section());
+        append(symbol.address() + offset);
         return true;
     }
 
-    private void append(long asShown, long address, @Nullable Section section, boolean isParsed) {
-        if (count == shown.length) {
-            int capacity = count * 4;
-            shown = Arrays.copyOf(shown, capacity);
-            addresses = Arrays.copyOf(addresses, capacity);
-            sections = Arrays.copyOf(sections, capacity);
-            parsed = Arrays.copyOf(parsed, capacity);
+    private void append(long address) {
+        if (count == addresses.length) {
+            addresses = Arrays.copyOf(addresses, count * 4);
         }
-        shown[count] = asShown;
-        addresses[count] = address;
-        sections[count] = section;
-        parsed[count++] = isParsed;
+        addresses[count++] = address;
     }
 
     private static boolean isSpace(byte value) {

@@ -1,19 +1,17 @@
 package dev.objlens.addr2line.command;
 
-import dev.objlens.addr2line.Symbolizer;
 import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.cli.Output;
-import java.util.Arrays;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** Writes the answers to a batch of requests in their order, formatting a large batch on all cores. */
 final class Batches {
-    private static final int PART = 256;
     /** As many as a client sends at once when it waits for each answer. */
     private static final int FEW = 4;
 
-    private static final int HELD_ANSWERS = 1 << 17;
+    private static final int ANSWER_LIMIT = 16 << 20;
 
     /** Formats answers, on one thread. */
     interface Formatter {
@@ -28,6 +26,7 @@ final class Batches {
     private final Output out;
     private final Supplier<Formatter> newFormatter;
     private final Formatter own;
+    private final HeldAnswers held = new HeldAnswers();
 
     Batches(Output out, Supplier<Formatter> newFormatter) {
         this.out = out;
@@ -35,41 +34,29 @@ final class Batches {
         this.own = newFormatter.get();
     }
 
-    /** Answers requests for the addresses of one file. Each is formatted while its tables and names are in the cache. */
-    void answer(Symbolizer symbolizer, long[] addresses, int requests) {
-        answer(
-                requests,
-                (first, count, newAction) ->
-                        symbolizer.forEach(Arrays.copyOfRange(addresses, first, first + count), count, newAction));
+    /** Frames can share one long name, so that a small file has an answer of gigabytes. This refuses one, unwritten. */
+    static void checkLength(ByteSink out, int start, String file, long address) {
+        if (out.size() - start > ANSWER_LIMIT) {
+            out.truncate(start);
+            throw new InputException(
+                    file, "the answer for 0x" + Long.toHexString(address) + " is over the limit of 16 MiB");
+        }
     }
 
+    /** The first round decodes what all requests need. If their answers are too long to be held, shorter rounds follow. */
     void answer(int requests, Schedule schedule) {
-        if (requests <= FEW) {
-            answer(requests);
-            return;
-        }
-        for (int first = 0; first < requests; first += HELD_ANSWERS) {
-            int count = Math.min(HELD_ANSWERS, requests - first);
-            HeldAnswers answers = new HeldAnswers(first, count);
-            schedule.visit(first, count, () -> answers.collector(newFormatter.get()));
-            answers.writeTo(out);
-        }
-    }
-
-    void answer(int requests) {
-        if (requests <= PART) {
-            for (int request = 0; request < requests; request++) {
-                own.format(request, out.sink());
+        for (int first = 0, round = requests; first < requests; ) {
+            int count = Math.min(round, requests - first);
+            held.start(first, count);
+            if (count > FEW) {
+                schedule.visit(first, count, () -> held.collector(newFormatter.get()));
             }
-            return;
+            if (held.ranOutOfRoom()) {
+                round = Math.max(FEW, held.easyCount());
+            } else {
+                held.writeTo(out, own);
+                first += count;
+            }
         }
-        out.writeInParallel(Math.ceilDiv(requests, PART), () -> {
-            Formatter formatter = newFormatter.get();
-            return (part, sink) -> {
-                for (int request = part * PART; request < Math.min(requests, (part + 1) * PART); request++) {
-                    formatter.format(request, sink);
-                }
-            };
-        });
     }
 }

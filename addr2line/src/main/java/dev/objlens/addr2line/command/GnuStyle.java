@@ -11,26 +11,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * GNU addr2line's output.
  *
+ * @param file the binary, as messages name it
  * @param addressDigits the width at which addresses are printed, or 0 if they are not
  */
 record GnuStyle(
-        int addressDigits, boolean functions, boolean inlines, boolean demangle, boolean pretty, boolean baseNames) {
+        String file,
+        int addressDigits,
+        boolean functions,
+        boolean inlines,
+        boolean demangle,
+        boolean pretty,
+        boolean baseNames) {
 
     Batches.Formatter formatter(AddressRequests requests, FrameCursor cursor) {
         Demangler demangler = demangle && functions ? new Demangler(Demangler.Spelling.GNU) : null;
         return (request, out) -> {
+            int start = out.size();
             if (addressDigits > 0) {
                 out.ascii("0x").hex(requests.shown(request), addressDigits).ascii(pretty ? ": " : "\n");
             }
             if (requests.moveTo(request, cursor)) {
-                frames(cursor, requests.address(request), demangler, out);
+                frames(cursor, requests.address(request), demangler, out, start);
             } else {
                 out.ascii(!functions ? "??:0\n" : pretty ? "?? ??:0\n" : "??\n??:0\n");
             }
         };
     }
 
-    private void frames(FrameCursor cursor, long address, @Nullable Demangler demangler, ByteSink out) {
+    private void frames(FrameCursor cursor, long address, @Nullable Demangler demangler, ByteSink out, int start) {
         // GNU repeats the address's own discriminator on every frame.
         int discriminator = cursor.discriminator();
         while (true) {
@@ -41,6 +49,7 @@ record GnuStyle(
             if (!inlines || !cursor.moveToCaller()) {
                 return;
             }
+            Batches.checkLength(out, start, file, address);
             if (pretty) {
                 out.ascii(" (inlined by) ");
             }
@@ -62,13 +71,13 @@ record GnuStyle(
 
     private void place(FrameCursor cursor, long address, int discriminator, ByteSink out) {
         Global global = cursor.line() == 0 ? declared(cursor, address) : null;
-        SourceFile file = global != null ? global.file() : cursor.file();
-        if (file == null) {
+        SourceFile source = global != null ? global.file() : cursor.file();
+        if (source == null) {
             out.ascii("??");
         } else if (baseNames) {
-            file.appendBaseNameTo(out);
+            source.appendBaseNameTo(out);
         } else {
-            file.appendTo(out);
+            source.appendTo(out);
         }
         out.put(':');
         int line = global != null ? global.line() : cursor.line();

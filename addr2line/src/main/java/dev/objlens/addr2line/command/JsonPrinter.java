@@ -17,7 +17,6 @@ import dev.objlens.common.bytes.ByteSink;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -112,23 +111,28 @@ final class JsonPrinter implements LlvmPrinter {
     }
 
     @Override
-    public void locals(LlvmRequest request, List<Local> locals, ByteSink out) {
+    public void startLocals(LlvmRequest request, ByteSink out) {
         open(request, out).ascii("\"Frame\":[");
-        for (int i = 0; i < locals.size(); i++) {
-            Local local = locals.get(i);
-            string(
-                    Objects.toString(local.file(), ""),
-                    out.ascii(i == 0 ? "{" : ",{").ascii("\"DeclFile\":\""));
-            number(local.line(), out.ascii("\",\"DeclLine\":"));
-            if (local.frameOffset().isPresent()) {
-                out.ascii(",\"FrameOffset\":").decimal(local.frameOffset().getAsLong());
-            }
-            name(local.function(), out.ascii(",\"FunctionName\":\""));
-            name(local.name(), out.ascii("\",\"Name\":\""));
-            hex(local.size(), out.ascii("\",\"Size\":\""));
-            hex(local.tagOffset(), out.ascii("\",\"TagOffset\":\""));
-            out.ascii("\"}");
+    }
+
+    @Override
+    public void local(Local local, int index, ByteSink out) {
+        string(
+                Objects.toString(local.file(), ""),
+                out.ascii(index == 0 ? "{" : ",{").ascii("\"DeclFile\":\""));
+        number(local.line(), out.ascii("\",\"DeclLine\":"));
+        if (local.frameOffset().isPresent()) {
+            out.ascii(",\"FrameOffset\":").decimal(local.frameOffset().getAsLong());
         }
+        name(local.function(), out.ascii(",\"FunctionName\":\""));
+        name(local.name(), out.ascii("\",\"Name\":\""));
+        hex(local.size(), out.ascii("\",\"Size\":\""));
+        hex(local.tagOffset(), out.ascii("\",\"TagOffset\":\""));
+        out.ascii("\"}");
+    }
+
+    @Override
+    public void endLocals(LlvmRequest request, int locals, ByteSink out) {
         close(request, out.put(']'));
     }
 

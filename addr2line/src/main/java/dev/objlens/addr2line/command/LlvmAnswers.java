@@ -11,10 +11,12 @@ import dev.objlens.addr2line.command.LlvmRequest.Verb;
 import dev.objlens.addr2line.command.ModuleCache.Module;
 import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.variables.Global;
+import dev.objlens.addr2line.variables.Local;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.demangle.Demangler;
 import dev.objlens.common.object.Section;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ final class LlvmAnswers {
     private final Shown shown = new Shown();
     private @Nullable Symbolizer cursorOwner;
     private @Nullable FrameCursor keptCursor;
+    private int answerStart;
 
     LlvmAnswers(LlvmFlags flags, LlvmPrinter printer) {
         this.flags = flags;
@@ -46,10 +49,13 @@ final class LlvmAnswers {
     }
 
     void write(LlvmRequest request, @Nullable Module module, ByteSink out) {
+        answerStart = out.size();
         Symbolizer symbolizer = module == null ? null : module.symbolizer;
         if (symbolizer == null) {
-            if (module == null || !printer.failure(request, module.failure, out)) {
+            if (module == null) {
                 unknown(request, out);
+            } else {
+                failure(request, module.failure, out);
             }
             return;
         }
@@ -66,8 +72,15 @@ final class LlvmAnswers {
             variables(request, cursor, address, out);
         } else if (cursor.moveTo(address)) {
             printer.startCode(request, out);
-            printer.endCode(request, flags.inlines ? chain(cursor, address, out) : single(cursor, address, out), out);
+            printer.endCode(
+                    request, flags.inlines ? chain(request, cursor, address, out) : single(cursor, address, out), out);
         } else {
+            unknown(request, out);
+        }
+    }
+
+    void failure(LlvmRequest request, String cause, ByteSink out) {
+        if (!printer.failure(request, cause, out)) {
             unknown(request, out);
         }
     }
@@ -76,7 +89,7 @@ final class LlvmAnswers {
         if (request.verb() == Verb.DATA) {
             printer.data(request, Data.UNKNOWN, out);
         } else if (request.verb() == Verb.FRAME) {
-            printer.locals(request, List.of(), out);
+            locals(request, List.of(), out);
         } else {
             printer.startCode(request, out);
             boolean hasFrame = request.subject() != Subject.SYMBOL;
@@ -87,7 +100,7 @@ final class LlvmAnswers {
         }
     }
 
-    private int chain(FrameCursor cursor, long address, ByteSink out) {
+    private int chain(LlvmRequest request, FrameCursor cursor, long address, ByteSink out) {
         int count = 0;
         do {
             readPlace(cursor, count == 0, address);
@@ -96,6 +109,7 @@ final class LlvmAnswers {
                 spellAsSymbol(cursor);
             }
             printer.frame(shown, count++, out);
+            checkLength(request, out);
         } while (cursor.moveToCaller());
         return count;
     }
@@ -130,6 +144,7 @@ final class LlvmAnswers {
                 readFunction(cursor);
                 nameOutermost(cursor);
                 printer.frame(shown, count++, out);
+                checkLength(request, out);
             }
         }
         printer.endCode(request, count, out);
@@ -137,10 +152,24 @@ final class LlvmAnswers {
 
     private void variables(LlvmRequest request, FrameCursor cursor, long address, ByteSink out) {
         if (request.verb() == Verb.FRAME) {
-            printer.locals(request, cursor.locals(), out);
+            locals(request, cursor.locals(), out);
         } else {
             printer.data(request, data(cursor, address), out);
         }
+    }
+
+    private void locals(LlvmRequest request, List<Local> locals, ByteSink out) {
+        printer.startLocals(request, out);
+        for (int i = 0; i < locals.size(); i++) {
+            printer.local(locals.get(i), i, out);
+            checkLength(request, out);
+        }
+        printer.endLocals(request, locals.size(), out);
+    }
+
+    private void checkLength(LlvmRequest request, ByteSink out) {
+        Batches.checkLength(
+                out, answerStart, Objects.requireNonNull(request.module()).name(), request.number());
     }
 
     private Data data(FrameCursor cursor, long address) {

@@ -4,7 +4,6 @@ import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.names.SourceFile;
 import dev.objlens.addr2line.variables.Local;
 import dev.objlens.common.bytes.ByteSink;
-import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +54,11 @@ interface LlvmPrinter {
 
     void data(LlvmRequest request, Data data, ByteSink out);
 
-    void locals(LlvmRequest request, List<Local> locals, ByteSink out);
+    void startLocals(LlvmRequest request, ByteSink out);
+
+    void local(Local local, int index, ByteSink out);
+
+    void endLocals(LlvmRequest request, int locals, ByteSink out);
 
     /** Answers for a module that cannot be opened, or returns false if this style answers "unknown" instead. */
     boolean failure(LlvmRequest request, String cause, ByteSink out);

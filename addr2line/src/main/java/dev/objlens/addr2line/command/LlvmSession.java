@@ -5,11 +5,13 @@ import dev.objlens.addr2line.command.LlvmRequest.Subject;
 import dev.objlens.addr2line.command.LlvmRequest.Target;
 import dev.objlens.addr2line.command.ModuleCache.Module;
 import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.cli.Output;
 import dev.objlens.common.util.UnsignedKeys;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,14 @@ final class LlvmSession {
         return (index, out) -> {
             LlvmRequest request = requests.get(index);
             int start = out.size();
-            answers.write(request, moduleOf(request), out);
+            Module asked = moduleOf(request);
+            try {
+                answers.write(request, asked, out);
+            } catch (InputException e) {
+                out.truncate(start);
+                modules.refused(Objects.requireNonNull(asked), e);
+                answers.failure(request, String.valueOf(e.getMessage()), out);
+            }
             if (flags.style == LlvmFlags.Style.JSON) {
                 frame(index, start, out);
             }

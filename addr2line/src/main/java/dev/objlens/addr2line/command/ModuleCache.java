@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The modules that requests have named, of which the least recently used are closed. It belongs to one thread. */
@@ -24,6 +25,7 @@ final class ModuleCache implements AutoCloseable {
     static final class Module {
         final @Nullable Symbolizer symbolizer;
         final String failure;
+        private final AtomicBoolean refusedAnswer = new AtomicBoolean();
         private final @Nullable Path file;
         private final @Nullable BasicFileAttributes opened;
 
@@ -43,6 +45,9 @@ final class ModuleCache implements AutoCloseable {
         }
 
         private boolean isCurrent() {
+            if (symbolizer != null && symbolizer.changedFile() != null) {
+                return false;
+            }
             if (file == null) {
                 return true;
             }
@@ -89,6 +94,13 @@ final class ModuleCache implements AutoCloseable {
             release(modules.pollFirstEntry().getValue());
         }
         return module;
+    }
+
+    /** Tells, once for a module, that it could not answer. Any thread may call it. */
+    void refused(Module module, InputException cause) {
+        if (warnings != null && !module.refusedAnswer.getAndSet(true)) {
+            warnings.warn("error: " + cause.getMessage());
+        }
     }
 
     @Override

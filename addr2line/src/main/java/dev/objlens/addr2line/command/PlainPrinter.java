@@ -5,7 +5,6 @@ import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.names.SourceFile;
 import dev.objlens.addr2line.variables.Local;
 import dev.objlens.common.bytes.ByteSink;
-import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -91,18 +90,24 @@ final class PlainPrinter implements LlvmPrinter {
     }
 
     @Override
-    public void locals(LlvmRequest request, List<Local> locals, ByteSink out) {
+    public void startLocals(LlvmRequest request, ByteSink out) {
         header(request, out);
-        if (locals.isEmpty()) {
+    }
+
+    @Override
+    public void local(Local local, int index, ByteSink out) {
+        name(local.function(), out).put('\n');
+        name(local.name(), out).put('\n');
+        number(local.line(), fullPath(local.file(), out).put(':')).put('\n');
+        optional(local.frameOffset(), out).put(' ');
+        optional(local.size(), out).put(' ');
+        optional(local.tagOffset(), out).put('\n');
+    }
+
+    @Override
+    public void endLocals(LlvmRequest request, int locals, ByteSink out) {
+        if (locals == 0) {
             out.ascii("??\n");
-        }
-        for (Local local : locals) {
-            name(local.function(), out).put('\n');
-            name(local.name(), out).put('\n');
-            number(local.line(), fullPath(local.file(), out).put(':')).put('\n');
-            optional(local.frameOffset(), out).put(' ');
-            optional(local.size(), out).put(' ');
-            optional(local.tagOffset(), out).put('\n');
         }
         footer(out);
     }

@@ -99,6 +99,11 @@ public final class SymbolizerCommand implements Command {
         return FAILED;
     }
 
+    @Override
+    public boolean followsChangedFiles() {
+        return true;
+    }
+
     private static void converse(LineBatches lines, LlvmRequestParser parser, LlvmSession session) {
         while (lines.next()) {
             parser.startBatch();
