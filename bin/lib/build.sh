@@ -64,9 +64,9 @@ fingerprint() (
     cd "$root" && checksum . pom.xml ./*/pom.xml ./*/src/main bin/lib "${java%/bin/java}/release"
 )
 
-# The JVM drops a start-up cache if the date of a jar has changed, so they all get one that can be put back.
+# The JVM drops a start-up cache if the date of its jar has changed, so that gets one that can be put back.
 pin_dates() {
-    TZ=UTC0 touch -t 200001010000 "$build/objlens.jar" "$build"/lib/*.jar
+    TZ=UTC0 touch -t 200001010000 "$build/objlens.jar"
 }
 
 # Accepts the last build if the sources were only touched, as by chmod or a copy. Notes that where it may write.
@@ -99,7 +99,7 @@ discard_changed_modules() {
 
 # Each build gets a folder of its own, so a running objlens keeps its files.
 build_anew() {
-    load_current_build && return
+    { load_current_build || reuse_last_build; } && return
     find_tools
     echo "objlens: building, which takes about half a minute" >&2
     runs=$root/target/run java=$JAVA_HOME/bin/java module=
@@ -118,18 +118,23 @@ build_anew() {
         fail "the build failed; its log is $root/target/build.log"
     fi
     printf '%s\n' "${build##*/}" "$java" >"$runs/next" && mv "$runs/next" "$runs/current"
-    load_current_build || fail "a source changed during the build; try again"
+    [ "$(fingerprint)" = "$sources" ] || fail "a source changed during the build; try again"
     echo "$sources" >"$build/fingerprint"
     # shellcheck disable=SC2012 # Only ls sorts by date, and mktemp chose the names.
     ls -td "$runs"/*/ | tail -n +4 | while read -r old; do rm -rf "$old"; done
 }
 
-# objlens.jar only names the other jars, which keeps the class path short and the same for every start.
-assemble() (
-    cd "$build" && mv "$root/dist/target/lib" lib && cp "$root"/dist/target/objlens-dist-*.jar lib &&
-        { echo "Class-Path: " && printf '  %s\n' lib/*.jar; } >manifest &&
-        "$JAVA_HOME/bin/jar" --create --file objlens.jar --manifest manifest
-)
+# run_step CLASS ARGUMENT... runs a step that is written in Java.
+run_step() {
+    class=dev.objlens.dist.$1
+    shift
+    "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$build/lib/*" "$class" "$@"
+}
+
+assemble() {
+    mv "$root/dist/target/lib" "$build/lib" && cp "$root"/dist/target/objlens-dist-*.jar "$build/lib" &&
+        run_step MergedJar "$build/objlens.jar" "$build"/lib/*.jar
+}
 
 # Makes one start-up cache for each tuning, from the runs of its commands.
 train() (

@@ -1,8 +1,6 @@
 package dev.objlens.dist;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.classfile.ClassFile;
@@ -14,33 +12,15 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import java.util.spi.ToolProvider;
-import java.util.zip.Deflater;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
 
-/** Merges the program's jars into one module, because jlink refuses libraries that declare none. */
+/** Declares the merged jar a module, because jlink refuses libraries that declare none. */
 final class SingleModule {
-    /** How libraries spell this system and this processor in the paths of their native code. */
-    private static final String SYSTEM =
-            System.getProperty("os.name").equals("Linux") ? ".*linux.*" : ".*(darwin|osx|mac).*";
-
-    private static final String PROCESSOR = System.getProperty("os.arch").replaceAll("amd64|x86_64", "amd64|x86_64");
-
     private SingleModule() {}
 
-    /** Takes the jar to write, a folder for the licences, and the jars to merge. */
+    /** Takes the merged jar, and the modular jar to write. */
     static void main(String[] arguments) throws IOException {
-        Path merged = Path.of(arguments[0]);
-        try (ZipOutputStream out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(merged)))) {
-            out.setLevel(Deflater.NO_COMPRESSION);
-            for (String jar : List.of(arguments).subList(2, arguments.length)) {
-                add(Path.of(jar), out, Path.of(arguments[1]));
-            }
-        }
+        Path merged = Files.copy(Path.of(arguments[0]), Path.of(arguments[1]));
         byte[] descriptor = descriptor(jdkModulesUsedBy(merged));
         try (FileSystem jar = FileSystems.newFileSystem(merged)) {
             Files.write(jar.getPath("module-info.class"), descriptor);
@@ -63,30 +43,5 @@ final class SingleModule {
             module.moduleFlags(AccessFlag.OPEN);
             required.forEach(name -> module.requires(ModuleDesc.of(name), 0, null));
         }));
-    }
-
-    private static void add(Path path, ZipOutputStream out, Path licences) throws IOException {
-        try (JarFile jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ, Runtime.version())) {
-            for (JarEntry entry : jar.versionedStream().toList()) {
-                String name = entry.getName();
-                try (InputStream in = jar.getInputStream(entry)) {
-                    if (name.matches("(META-INF/)?[^/]*(LICENSE|NOTICE|COPYING)[^/]*")) {
-                        Path folder = licences.resolve(path.toFile().getName().replace(".jar", ""));
-                        Files.copy(in, Files.createDirectories(folder).resolve(name.replace("META-INF/", "")));
-                    } else if (!entry.isDirectory() && belongsInModule(name)) {
-                        out.putNextEntry(new ZipEntry(name));
-                        in.transferTo(out);
-                    }
-                }
-            }
-        }
-    }
-
-    private static boolean belongsInModule(String name) {
-        if (name.matches(".*\\.(so|dylib|dll)")) {
-            return name.matches(SYSTEM) && name.matches(".*(" + PROCESSOR + ").*");
-        }
-        // A module can hold no class outside a package.
-        return !name.startsWith("META-INF/") && !name.matches("[^/]*\\.class");
     }
 }

@@ -1,55 +1,80 @@
 package dev.objlens.dist;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.objlens.common.cli.Console;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Runs every command once, so that the JDK's ahead-of-time cache records the classes and profiles they need. */
-public final class Training {
+/**
+ * Makes the runs of training.txt, so that the JDK's ahead-of-time cache records the classes and profiles they need.
+ * Every class that it loads for itself is then loaded at each start, so it does without streams and regular expressions.
+ */
+final class Training {
     private Training() {}
 
     /** Takes the file that lists the runs. */
-    public static void main(String[] arguments) throws IOException {
-        Path scratch = Files.createDirectories(Path.of(System.getenv("OBJLENS_CACHE")));
-        // Running Main puts it in the cache; one class that is missing there has every start open the jars.
+    static void main(String[] arguments) throws IOException {
+        String scratch = System.getenv("OBJLENS_CACHE");
+        new File(scratch).mkdirs();
+        // Running Main puts it in the cache; one class that is missing there has every start open the jar.
         Main.run(List.of("--version"));
-        for (String line : Files.readAllLines(Path.of(arguments[0]))) {
-            String[] repeated = line.strip().split(" \\* ", 2);
-            for (int left = repeated.length > 1 ? Integer.parseInt(repeated[1]) : 1; left > 0; left--) {
-                run(repeated[0], scratch);
+        for (String line : new String(read(arguments[0]), UTF_8).split("\n", -1)) {
+            List<String> words = new ArrayList<>();
+            for (String word : line.split(" ", -1)) {
+                if (!word.isEmpty()) {
+                    words.add(word.replace("$SCRATCH", scratch));
+                }
+            }
+            int times = Integer.parseInt(takeSuffix(words, "*", "1"));
+            String input = takeSuffix(words, "<", "/dev/null");
+            for (int i = 0; i < times && !words.isEmpty(); i++) {
+                run(words, input);
             }
         }
     }
 
-    private static void run(String line, Path scratch) throws IOException {
-        if (line.startsWith("pad ")) {
-            pad(line.replace("$SCRATCH", scratch.toString()).split(" ", 4));
+    /** If the words end in the sign and a value, removes both and returns the value. */
+    private static String takeSuffix(List<String> words, String sign, String fallback) {
+        if (words.size() < 2 || !words.get(words.size() - 2).equals(sign)) {
+            return fallback;
+        }
+        String value = words.removeLast();
+        words.removeLast();
+        return value;
+    }
+
+    private static void run(List<String> words, String input) throws IOException {
+        if (words.getFirst().equals("pad")) {
+            pad(words.get(1), Long.parseLong(words.get(2)), words.get(3));
             return;
         }
-        String[] parts = line.split(" < ", 2);
-        List<String> words = List.of(parts[0].split(" +", -1)).stream()
-                .map(word -> word.replace("$SCRATCH", scratch.toString()))
-                .toList();
-        try (InputStream in = new FileInputStream(parts.length > 1 ? parts[1] : "/dev/null");
+        try (InputStream in = new FileInputStream(input);
                 OutputStream out = new FileOutputStream("/dev/null")) {
-            if (new Console(in, out, System.err, System.getenv()).run(new Commands(), words) != 0) {
-                throw new IllegalStateException("ERROR: training run failed: " + line);
+            if (new Console(in, out, System.err, System.getenv()).run(new Commands(), List.copyOf(words)) != 0) {
+                throw new IllegalStateException("ERROR: training run failed: " + String.join(" ", words));
             }
         }
     }
 
     /** The cache keeps profiles only of code that got hot, which for hashing takes more bytes than a fixture has. */
-    private static void pad(String[] words) throws IOException {
-        try (RandomAccessFile copy = new RandomAccessFile(words[3], "rw")) {
-            copy.write(Files.readAllBytes(Path.of(words[1])));
-            copy.setLength(Long.parseLong(words[2]) << 20);
+    private static void pad(String original, long mebibytes, String target) throws IOException {
+        try (RandomAccessFile copy = new RandomAccessFile(target, "rw")) {
+            copy.write(read(original));
+            copy.setLength(mebibytes << 20);
+        }
+    }
+
+    private static byte[] read(String file) throws IOException {
+        try (InputStream in = new FileInputStream(file)) {
+            return in.readAllBytes();
         }
     }
 }

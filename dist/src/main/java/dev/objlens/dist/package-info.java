@@ -1,4 +1,4 @@
-/** The program's entry point, its table of commands, and the steps of {@code bin/release} that are written in Java. */
+/** The program's entry point, its table of commands, and the steps of its build and release that are written in Java. */
 @NullMarked
 package dev.objlens.dist;
 

@@ -36,7 +36,7 @@ class ClientsTest {
     /** A client must not be the one that waits for a build. */
     @BeforeAll
     static void build() {
-        Run.process(Fixtures.root().resolve("bin/objlens"), "--version").succeeded();
+        Checkout.build();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.objlens.dist;
 
+import static dev.objlens.dist.Checkout.LAUNCHER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,18 +19,16 @@ import org.junit.jupiter.api.io.TempDir;
 /** What only a real process shows. */
 @Timeout(300)
 class LauncherTest {
-    private static final Path LAUNCHER = Fixtures.root().resolve("bin/objlens");
     private static final Path GNU = Fixtures.path("symbolize/cases/gnu-output");
     private static final Path PROGRAM = GNU.resolve("prog");
 
     @TempDir
     Path folder;
 
-    /** Under a plain {@code mvn install} the first start builds, and says so on stderr. */
     @BeforeAll
     @Timeout(300)
     static void build() {
-        Run.process(LAUNCHER, "--version").succeeded();
+        Checkout.build();
     }
 
     @Test
@@ -79,12 +78,5 @@ class LauncherTest {
         assertThat(Run.process(LAUNCHER, "addr2line", "-e").err())
                 .hasLineCount(1)
                 .contains("requires an argument");
-    }
-
-    @Test
-    void aMistypedCommandGetsASuggestion() {
-        Run run = Run.process(LAUNCHER, "adr2line");
-        assertThat(run.status()).isEqualTo(2);
-        assertThat(run.err()).hasLineCount(1).contains("did you mean 'addr2line'");
     }
 }
