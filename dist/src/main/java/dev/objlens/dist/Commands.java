@@ -33,10 +33,10 @@ final class Commands implements Command {
                     SymbolizerCommand::new),
             new Entry("demangle", "Turn C++ and Rust symbols back into names", DemangleCommand::new),
             new Entry("index", "Store a binary's decoded debug data, so that lookups start at once", IndexCommand::new),
-            new Entry("readobj", "Print headers and tables as llvm-readobj does", () -> new ReadobjCommand()),
+            new Entry("readobj", "Print headers and tables as llvm-readobj does", ReadobjCommand::new),
             new Entry("stackmap", "Show or validate LLVM stack maps", StackMapCommand::new),
-            new Entry("build-id", "Show, verify and match build ids; find debug files", () -> new BuildIdCommand()),
-            new Entry("relocs", "Group relocation overflows, and tell the headroom left", () -> new RelocsCommand()),
+            new Entry("build-id", "Show, verify and match build ids; find debug files", BuildIdCommand::new),
+            new Entry("relocs", "Group relocation overflows, and tell the headroom left", RelocsCommand::new),
             new Entry("profile", "Name the frames of perf.data or pprof; draw flame graphs", ProfileCommand::new),
             new Entry("types", "Merge, measure and verify CodeView types", TypesCommand::new));
 
@@ -52,11 +52,14 @@ final class Commands implements Command {
             }
         }
         return switch (name) {
-            case "--help", "-h", "help" -> help(console);
+            case "--help", "-h" -> help(console);
+            case "help" -> arguments.size() > 1 ? run(List.of(arguments.get(1), "--help"), console) : help(console);
             case "--version" -> console.print("objlens " + Options.VERSION + "\n");
             default ->
-                throw UsageException.unknown(
-                        "command", name, TABLE.stream().map(Entry::name).toList());
+                throw name.startsWith("-")
+                        ? UsageException.unknown("option", name, List.of("--help", "--version"))
+                        : UsageException.unknown(
+                                "command", name, TABLE.stream().map(Entry::name).toList());
         };
     }
 
@@ -65,6 +68,13 @@ final class Commands implements Command {
         for (Entry entry : TABLE) {
             text.append("  %-11s %s\n".formatted(entry.name(), entry.summary()));
         }
-        return console.print(text + "\n'objlens COMMAND --help' shows a command's options and examples.\n");
+        return console.print(text + """
+
+                'objlens COMMAND --help' shows a command's options and examples, and 'objlens --version' the version.
+
+                Examples:
+                  objlens addr2line -f -i -C -e ./server 0x4011a6
+                  objlens profile -o flame.html perf.data
+                """);
     }
 }

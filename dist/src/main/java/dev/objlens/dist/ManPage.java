@@ -1,5 +1,7 @@
 package dev.objlens.dist;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.objlens.common.cli.Options;
 import java.util.List;
 
@@ -40,7 +42,7 @@ final class ManPage {
     }
 
     private static String verbatim(List<String> lines) {
-        return ".nf\n" + String.join("", lines.stream().map(ManPage::line).toList()) + ".fi\n";
+        return ".nf\n" + lines.stream().map(ManPage::line).collect(joining()) + ".fi\n";
     }
 
     private static String line(String text) {

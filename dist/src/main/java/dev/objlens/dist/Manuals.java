@@ -19,16 +19,24 @@ final class Manuals {
     /** Takes the {@code share} folder of a release. */
     static void main(String[] arguments) throws IOException {
         Path share = Path.of(arguments[0]);
-        HelpPage program = HelpPage.parse("", "Look into native binaries", help("--help"));
-        List<HelpPage> commands = program.items().stream()
-                .map(item -> HelpPage.parse(item.term(), item.meaning(), help(item.term(), "--help")))
-                .toList();
+        HelpPage program = program();
+        List<HelpPage> commands = commands();
         write(share.resolve("man/man1"), "objlens.1", ManPage.render(program, commands));
         for (HelpPage command : commands) {
             write(share.resolve("man/man1"), ManPage.title(command) + ".1", ManPage.render(command, List.of(program)));
         }
         write(share.resolve("bash-completion/completions"), "objlens", Completions.bash(commands));
         write(share.resolve("zsh/site-functions"), "_objlens", Completions.zsh(commands));
+    }
+
+    static HelpPage program() {
+        return HelpPage.parse("", "Look into native binaries", help("--help"));
+    }
+
+    static List<HelpPage> commands() {
+        return program().items().stream()
+                .map(item -> HelpPage.parse(item.term(), item.meaning(), help(item.term(), "--help")))
+                .toList();
     }
 
     static String help(String... arguments) {
