@@ -5,13 +5,14 @@ import dev.objlens.addr2line.Lookup;
 import dev.objlens.addr2line.Symbolizer;
 import java.nio.file.Path;
 
-/** Prints the frames of an address, innermost first: {@code Symbolize FILE 0xADDRESS}. */
+/** Prints the frames of an address, innermost first: {@code Symbolize FILE HEX_ADDRESS}. */
 public final class Symbolize {
     private Symbolize() {}
 
     public static void main(String[] arguments) {
+        long address = Long.parseUnsignedLong(arguments[1].replaceFirst("^0[xX]", ""), 16);
         try (Symbolizer symbolizer = Symbolizer.open(Path.of(arguments[0]))) {
-            switch (symbolizer.lookup(Long.decode(arguments[1]))) {
+            switch (symbolizer.lookup(address)) {
                 case Lookup.Found found -> found.frames().forEach(Symbolize::print);
                 case Lookup.Missing missing -> System.out.println(missing.reason());
             }
