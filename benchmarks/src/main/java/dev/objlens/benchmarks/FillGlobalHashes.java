@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Fills in the {@code .debug$H} that ends each of the objects which {@code codeview.py} has made. */
+/** Fills in the {@code .debug$H} that ends each of the objects which {@code parts/types.py} has made. */
 public final class FillGlobalHashes {
     private FillGlobalHashes() {}
 

@@ -8,24 +8,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** Lookups by return address, in random order, in a table of 100,000 statepoints in native memory. */
 @State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 3, time = 1)
-@Fork(1)
 public class StackMapLookup {
     private static final int RECORDS = 100_000;
     private static final int PER_FUNCTION = 4;
@@ -33,7 +21,6 @@ public class StackMapLookup {
     private static final int INDIRECT = 3;
 
     private final long[] queries = new long[1 << 20];
-    private final MemorySegment section;
     private final RecordFinder finder;
     private final Statepoint statepoint = new Statepoint();
     private int next;
@@ -60,8 +47,7 @@ public class StackMapLookup {
             }
             out.position(((out.position() + 7) & -8) + 8);
         }
-        section = MemorySegment.ofBuffer(out.flip());
-        finder = StackMaps.parse(section).finder();
+        finder = StackMaps.parse(MemorySegment.ofBuffer(out.flip())).finder();
         Arrays.setAll(queries, _ -> addresses[random.nextInt(RECORDS)]);
     }
 
@@ -71,15 +57,6 @@ public class StackMapLookup {
         if (!finder.find(nextAddress())) {
             throw new IllegalStateException("a record is missing");
         }
-    }
-
-    /** Also reads the record's id and its frame's size, from a table that is larger than the processor's own caches. */
-    @Benchmark
-    public long findAndRead() {
-        if (!finder.find(nextAddress())) {
-            throw new IllegalStateException("a record is missing");
-        }
-        return finder.id() + finder.stackSize();
     }
 
     /** Does all that a collector does for one frame: finds the record, decodes it and reads every root's slot. */
@@ -94,12 +71,6 @@ public class StackMapLookup {
             sum += finder.offset(statepoint.derived(pair));
         }
         return sum;
-    }
-
-    @Benchmark
-    @OutputTimeUnit(TimeUnit.MILLISECONDS)
-    public RecordFinder parseAndIndex() {
-        return StackMaps.parse(section).finder();
     }
 
     private long nextAddress() {

@@ -1,4 +1,4 @@
-/** JMH benchmarks of the Java APIs; {@code benchmarks/jmh} runs them. */
+/** JMH benchmarks of the Java APIs. {@code benchmarks/run java-api} gives them their files and times, and runs them. */
 @NullMarked
 package dev.objlens.benchmarks;
 

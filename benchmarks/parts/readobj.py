@@ -1,0 +1,34 @@
+"""`readobj` beside llvm-readobj, whose text it must equal, and the readelfs, which list the same entries."""
+from harness import LLVM
+from inputs import corpus, sized
+from parts.demangle import LIBCLANG
+from programs import Process, objlens
+from race import Job
+
+
+def same_text(file, flags):
+    arguments = [*flags.split(), file.path]
+    return Job(file, f"`{flags}`", objlens("readobj", *arguments), {"llvm-readobj": Process([LLVM / "llvm-readobj", *arguments])},
+               "cksum")
+
+
+def same_entries(file, flags, entry):
+    job = same_text(file, flags)
+    job.summary = f"grep -cE '{entry}'"
+    job.peers |= {peer: Process([peer, "-W", *flags.split(), file.path]) for peer in ("readelf", "eu-readelf")}
+    return job
+
+
+def jobs():
+    vmlinux, symbol = corpus("vmlinux.bin"), r"^ *([0-9]+: |Symbol \{)"
+    yield same_text(corpus("libc.bin"), "-h --needed-libs")
+    yield same_entries(vmlinux, "-s", symbol)
+    yield same_entries(vmlinux, "-r", "X86_64_")
+    yield same_text(vmlinux, "-r --elf-output-style=JSON")
+    yield same_text(vmlinux, "-x .text")
+    yield same_text(sized("libclang-cpp", "libclang-cpp", LIBCLANG), "-C --dyn-symbols -r")
+    yield same_text(corpus("huge.plain"), "-h -S -l -s")
+    yield same_entries(corpus("arm64.bin"), "-r", "AARCH64_")
+    yield same_text(corpus("arm64.bin"), "-x .text")
+    yield same_text(corpus("ceph.plain"), "-C -s")
+    yield same_text(corpus("ceph.plain"), "-p .debug_str")
