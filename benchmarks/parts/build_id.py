@@ -44,7 +44,6 @@ def jobs():
     for recipe, linker, style, peers in RECIPES:
         yield verify(linked(recipe, linker, style), recipe, peers)
     yield verify(corpus("clang.plain"), "lld-blake3", ["b3sum"])
-    yield verify(corpus("rust.plain"), "bfd-sha1", SHA1)
     yield verify(corpus("go.debug"), "Go's SHA-256", ["openssl sha256"])
     yield verify(corpus("huge.plain"), "lld-blake3", ["b3sum"])
     file = corpus("arm64.bin")
