@@ -18,6 +18,8 @@ sample() { awk -v step="$1" 'length < 300 && NR % step == 0'; }
         "$compiler" -std=c++23 -w -c library.cpp -o "$scratch/o"
         symbols | sample 25
     done
+    "$llvm/clang++" -std=c++26 -fblocks -fenable-matrix -w -c modern.cpp -o "$scratch/o"
+    symbols
     "$llvm/clang++" -std=c++23 -c module.cppm -o "$scratch/o"
     symbols
     RUSTC_BOOTSTRAP=1 rustc -Zunstable-options -Csymbol-mangling-version=legacy --edition 2021 --crate-type lib \

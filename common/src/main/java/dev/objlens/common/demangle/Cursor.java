@@ -8,6 +8,7 @@ final class Cursor {
     int position;
     int end;
     private int depth;
+    private int readAgain;
 
     void load(byte[] name, int offset, int length) {
         if (text.length <= length) {
@@ -23,6 +24,16 @@ final class Cursor {
     void restart(int start) {
         position = start;
         depth = 0;
+        readAgain = 0;
+    }
+
+    /** Goes back to read a part in another way. Nested, that would take exponential time. */
+    void backtrack(int start) {
+        readAgain += position - start;
+        if (readAgain > 2 * end) {
+            throw Refusal.INSTANCE;
+        }
+        position = start;
     }
 
     int peek() {
@@ -59,12 +70,17 @@ final class Cursor {
     }
 
     boolean take(String word) {
+        boolean found = has(word, position);
+        position += found ? word.length() : 0;
+        return found;
+    }
+
+    boolean has(String word, int at) {
         for (int i = 0; i < word.length(); i++) {
-            if (text[position + i] != word.charAt(i)) {
+            if (text[at + i] != word.charAt(i)) {
                 return false;
             }
         }
-        position += word.length();
         return true;
     }
 

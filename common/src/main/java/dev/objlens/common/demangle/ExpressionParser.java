@@ -58,6 +58,7 @@ final class ExpressionParser {
             case 'f' << 8 | 'l' -> fold(true, false);
             case 'f' << 8 | 'r' -> fold(false, false);
             case 's' << 8 | 'p' -> tree.make(Kind.EXPANSION, expression());
+            case 's' << 8 | 'y' -> packElement(expression());
             case 's' << 8 | 'Z' -> tree.make(Kind.PACK_SIZE, expression());
             case 's' << 8 | 'P' -> tree.make(Kind.PACK_SIZE, parser.templates.argumentsUntilEnd());
             case 's' << 8 | 't' -> keyword("sizeof ", parser.types.type(), true);
@@ -80,7 +81,7 @@ final class ExpressionParser {
             case 's' << 8 | 'o' -> subobject();
             case 'm' << 8 | 'c' -> memberPointerConversion();
             case 'r' << 8 | 'q' -> requirements(tree.word("requires"));
-            case 'r' << 8 | 'Q' -> requirements(tree.join("requires (", typesUntilUnderscore(), ")"));
+            case 'r' << 8 | 'Q' -> requirements(tree.join("requires (", parser.types.typesUntil('_'), ")"));
             default -> {
                 in.position = start;
                 yield operation(Operator.read(in));
@@ -209,12 +210,9 @@ final class ExpressionParser {
         return conversion;
     }
 
-    private Node typesUntilUnderscore() {
-        int mark = tree.beginList();
-        while (!in.take('_')) {
-            tree.add(parser.types.type());
-        }
-        return tree.endList(mark);
+    /** C++26's {@code pack...[index]}, after the pack. */
+    Node packElement(Node pack) {
+        return tree.join(tree.join("(", tree.make(Kind.EXPANSION, pack), ")["), "", tree.join(expression(), "]"));
     }
 
     /** The body of a requires-expression. */

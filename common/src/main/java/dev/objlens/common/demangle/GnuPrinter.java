@@ -32,7 +32,7 @@ final class GnuPrinter extends Printer {
 
     @Override
     Node lookUp(Node parameter) {
-        boolean known = !lambda.isPresent() && parameter.y == 0 && parameter.x < scope.a.y;
+        boolean known = !lambda.isPresent() && parameter.y == scope.y && parameter.x < scope.a.y;
         return known ? tree.item(scope.a, parameter.x) : Node.NONE;
     }
 
@@ -46,7 +46,7 @@ final class GnuPrinter extends Printer {
         }
         Node argument = lookUp(parameter);
         if (!argument.isPresent()) {
-            return unbound(parameter);
+            return scope.x != 0 ? parameter.b : unbound(parameter);
         }
         scope = scope.b;
         if (argument.kind != Kind.PACK || packIndex < 0) {
@@ -167,6 +167,35 @@ final class GnuPrinter extends Printer {
         enclose("decltype (", expression, ')');
     }
 
+    /**
+     * In a constraint, levels count from the outermost template. Only the function's own parameters are bound: those of
+     * a class may belong to a partial specialization, whose arguments the name does not have.
+     */
+    @Override
+    void constraint(Node node) {
+        Node outer = scope;
+        Node entity = NameParser.entity(node.b);
+        scope = tree.make(Kind.SCOPE, entity.kind == Kind.TEMPLATE ? entity.b : Node.NONE, outer.b);
+        scope.x = 1;
+        scope.y = templateLevels(node.b) - 1;
+        print(node.a);
+        scope = outer;
+    }
+
+    private int templateLevels(Node name) {
+        enter();
+        int levels = switch (name.kind) {
+            case Kind.TEMPLATE -> 1 + (name.a.kind == Kind.WORD ? 0 : templateLevels(name.a));
+            case Kind.LOCAL -> templateLevels(name.a) + templateLevels(name.b);
+            case Kind.NESTED, Kind.ENCODING, Kind.ABI_TAG -> templateLevels(name.a);
+            // An abbreviation such as Ss.
+            case Kind.WORD -> name.a.isPresent() ? 1 : 0;
+            default -> 0;
+        };
+        leave();
+        return levels;
+    }
+
     @Override
     void unexpanded(Node pattern) {
         expressions.operand(pattern);
@@ -216,6 +245,19 @@ final class GnuPrinter extends Printer {
     @Override
     void qualifiedRight(Node type, int context) {
         right(type.a, context | FUNCTION);
+    }
+
+    @Override
+    int suffixedLeft(Node type) {
+        int shape = open(left(type.a, 0), true);
+        out.put(' ');
+        print(type.b);
+        return shape;
+    }
+
+    @Override
+    void suffixedRight(Node type) {
+        right(type.a, FUNCTION | ARRAY);
     }
 
     @Override

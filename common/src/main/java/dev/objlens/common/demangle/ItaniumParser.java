@@ -45,7 +45,7 @@ final class ItaniumParser {
 
     private Node attempt(boolean withParameters, ScopeReading reading) {
         in.restart(0);
-        tree.clear(in.end);
+        tree.clear();
         names.reset();
         templates.reset();
         expressions.reset(reading);
@@ -121,11 +121,20 @@ final class ItaniumParser {
         Node type = tree.make(Kind.FUNCTION, returned, tree.endList(mark));
         type.x = qualifiers;
         if (in.take('Q')) {
-            constraints = tree.join(constraints, " requires ", templates.constraint());
+            constraints = requires(constraints, templates.constraint(), name);
+        }
+        // GNU shows the constraint of the template head here too.
+        Node entity = NameParser.entity(name);
+        if (gnu && entity.kind == Kind.TEMPLATE && entity.b.a.isPresent()) {
+            constraints = requires(constraints, entity.b.a, name);
         }
         Node encoding = tree.make(Kind.ENCODING, name, type, constraints);
         encoding.x = 1;
         return encoding;
+    }
+
+    private Node requires(Node before, Node constraint, Node name) {
+        return tree.join(before, " requires ", tree.make(Kind.CONSTRAINT, constraint, name));
     }
 
     /** Only function templates have one, and not constructors, destructors and conversions. */

@@ -38,7 +38,7 @@ final class Kind {
     /** Closure type {@code x} with parameters {@code a}, template head {@code b} and constraint {@code c}. */
     static final int LAMBDA = 10;
 
-    /** {@code a}, {@code word} and {@code b} in a row: all the forms that need no more than that. */
+    /** {@code a}, {@code word} and {@code b} in a row: all the forms that need no more than that. {@code c}, if any, spells a pointer to it. */
     static final int JOINED = 11;
 
     /** Module {@code b} under {@code a}, separated by {@code word}. */
@@ -50,7 +50,7 @@ final class Kind {
     /** Function {@code a} of {@link #FUNCTION} type {@code b}, followed by constraints {@code c}; {@code x} = 1 within another name. */
     static final int ENCODING = 14;
 
-    /** {@code y} items of the tree from {@code x}. */
+    /** {@code y} items of the tree from {@code x}. Template arguments or declarations have their constraint in {@code a}. */
     static final int LIST = 15;
 
     /** A {@link #LIST} that is one template argument. */
@@ -62,85 +62,87 @@ final class Kind {
     /** Declares template parameter {@code a}; {@code b} precedes the name, and {@code x} = 1 makes it a pack. */
     static final int DECLARATION = 18;
 
-    /** Template arguments or declarations {@code a}, in force within scope {@code b}; {@code x} = 1 for a lambda's. */
+    /** Template arguments or declarations {@code a}, in force within scope {@code b}; {@code x} = 1 for a lambda's or a constraint's, and {@code y} is their level. */
     static final int SCOPE = 19;
 
     /** {@code decltype(a)}. */
     static final int DECLTYPE = 20;
+    /** The requires-clause {@code a} of the function named {@code b}. */
+    static final int CONSTRAINT = 21;
 
     // Types that may print on both sides of what they declare.
 
-    /** Template parameter {@code x} of level {@code y}; {@code c} is the scope where it was written. In a constraint {@code a} is its mangled text. */
-    static final int PARAMETER = 21;
+    /** Template parameter {@code x} of level {@code y}; {@code c} is the scope where it was written. {@code b} is its mangled text, and in a constraint {@code a} too. */
+    static final int PARAMETER = 22;
 
-    static final int POINTER = 22;
-    static final int REFERENCE = 23;
-    static final int RVALUE_REFERENCE = 24;
+    static final int POINTER = 23;
+    static final int REFERENCE = 24;
+    static final int RVALUE_REFERENCE = 25;
 
     /** {@code a} with the {@link Qualifiers} in {@code x}. */
-    static final int QUALIFIED = 25;
+    static final int QUALIFIED = 26;
 
     /** {@code a}, then a space and {@code b}: vendor qualifiers, complex numbers and vectors. */
-    static final int SUFFIXED = 26;
+    static final int SUFFIXED = 27;
 
     /** Pointer to a member of type {@code a} in class {@code b}. */
-    static final int MEMBER_POINTER = 27;
+    static final int MEMBER_POINTER = 28;
 
     /** {@code a[b]}. */
-    static final int ARRAY = 28;
+    static final int ARRAY = 29;
 
     /** Returns {@code a}, takes {@code b}, has exception specification {@code c} and {@link Qualifiers} {@code x}. */
-    static final int FUNCTION = 29;
+    static final int FUNCTION = 30;
 
     // Expressions. Each has its Precedence in y.
 
     /** {@code word a}. */
-    static final int PREFIX = 30;
+    static final int PREFIX = 31;
 
     /** {@code a word}. */
-    static final int POSTFIX = 31;
+    static final int POSTFIX = 32;
 
     /** {@code a word b}. */
-    static final int BINARY = 32;
+    static final int BINARY = 33;
 
     /** {@code a[b]}. */
-    static final int SUBSCRIPT = 33;
+    static final int SUBSCRIPT = 34;
 
     /** {@code a(b)}. */
-    static final int CALL = 34;
+    static final int CALL = 35;
 
     /** {@code a ? b : c}. */
-    static final int CONDITIONAL = 35;
+    static final int CONDITIONAL = 36;
 
     /** {@code word<a>(b)}. */
-    static final int NAMED_CAST = 36;
+    static final int NAMED_CAST = 37;
 
     /** {@code (a)b}. */
-    static final int CAST = 37;
+    static final int CAST = 38;
 
     /** {@code word(a)}, as for sizeof. */
-    static final int KEYWORD = 38;
+    static final int KEYWORD = 39;
 
     /** {@code word (a) b (c)}. */
-    static final int NEW = 39;
+    static final int NEW = 40;
 
     /** {@code sizeof...(a)}. */
-    static final int PACK_SIZE = 40;
+    static final int PACK_SIZE = 41;
 
     /** {@code (a word ... word b)}; either may be absent. {@code x} = 1 if the pack is {@code b}. */
-    static final int FOLD = 41;
+    static final int FOLD = 42;
 
     /** Type {@code a}, if any, and {@code b} in braces. */
-    static final int BRACED = 42;
+    static final int BRACED = 43;
 
     /** Designator {@code a} with value {@code b}. */
-    static final int DESIGNATED = 43;
+    static final int DESIGNATED = 44;
 
     /** Value {@code b} of type {@code a}; {@code x} = 1 if negative. */
-    static final int LITERAL = 44;
+    static final int LITERAL = 45;
 
     /** Function parameter {@code x}, from 0. */
-    static final int ARGUMENT = 45;
+    static final int ARGUMENT = 46;
 
     private Kind() {}
 }

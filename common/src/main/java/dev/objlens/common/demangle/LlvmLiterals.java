@@ -25,6 +25,8 @@ final class LlvmLiterals {
             printer.out.put('f');
         } else if (letter == 'd' && literal.b.y == 16) {
             hexadecimal(printer.out, Double.longBitsToDouble(bits(printer, literal.b.x, 16)));
+        } else if (letter == 'e' && literal.b.y == 20) {
+            extended(printer.out, (int) bits(printer, literal.b.x, 4), bits(printer, literal.b.x + 4, 16));
         } else if (literal.b.y == 0) {
             throw Refusal.INSTANCE;
         } else {
@@ -48,6 +50,23 @@ final class LlvmLiterals {
                 .replace("+-", "-")
                 .replace("Infinity", "inf")
                 .replace("NaN", "nan"));
+    }
+
+    /** An x87 number as glibc's {@code %La} has it, with the first four bits before the point. */
+    private static void extended(ByteSink out, int signAndExponent, long significand) {
+        int exponent = signAndExponent & 0x7fff;
+        out.ascii(exponent == signAndExponent ? "" : "-");
+        if (exponent == 0x7fff) {
+            out.ascii(significand << 1 == 0 ? "infL" : "nanL");
+            return;
+        }
+        long fraction = significand << 4;
+        out.ascii("0x").hex(significand >>> 60, 1).ascii(fraction == 0 ? "" : ".");
+        for (; fraction != 0; fraction <<= 4) {
+            out.hex(fraction >>> 60, 1);
+        }
+        int power = significand == 0 ? 0 : Math.max(exponent, 1) - 0x3fff - 3;
+        out.ascii(power < 0 ? "p" : "p+").decimal(power).put('L');
     }
 
     /** Prints a braced array of {@code char} as a string; false if it is anything else. */

@@ -134,6 +134,11 @@ final class LlvmPrinter extends Printer {
     }
 
     @Override
+    void constraint(Node node) {
+        print(node.a);
+    }
+
+    @Override
     void unexpanded(Node pattern) {
         print(pattern);
     }
@@ -176,6 +181,18 @@ final class LlvmPrinter extends Printer {
     void qualifiedRight(Node type, int context) {
         right(type.a, context);
     }
+
+    /** The suffix follows the whole type. */
+    @Override
+    int suffixedLeft(Node type) {
+        print(type.a);
+        out.put(' ');
+        print(type.b);
+        return PLAIN;
+    }
+
+    @Override
+    void suffixedRight(Node type) {}
 
     @Override
     boolean spaceBeforeBound(int context) {

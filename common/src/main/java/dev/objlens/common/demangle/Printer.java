@@ -38,7 +38,7 @@ abstract class Printer {
     int packIndex;
 
     private int depth;
-    private int steps;
+    private int stepsLeft;
     private int outputLimit;
 
     Printer(Cursor in, Tree tree) {
@@ -51,8 +51,8 @@ abstract class Printer {
         scope = Node.NONE;
         packIndex = 0;
         depth = 0;
-        steps = 0;
-        outputLimit = (int) Math.min(Integer.MAX_VALUE, (long) sink.size() + Limits.OUTPUT_BYTES);
+        stepsLeft = Limits.steps(in.end);
+        outputLimit = Limits.outputEnd(sink.size(), in.end);
         print(root);
         if (sink.size() > outputLimit) {
             throw Refusal.INSTANCE;
@@ -60,7 +60,7 @@ abstract class Printer {
     }
 
     final void enter() {
-        if (++depth > Limits.PRINT_DEPTH || ++steps > Limits.PRINT_STEPS || out.size() > outputLimit) {
+        if (++depth > Limits.PRINT_DEPTH || --stepsLeft < 0 || out.size() > outputLimit) {
             throw Refusal.INSTANCE;
         }
     }
@@ -137,6 +137,7 @@ abstract class Printer {
             case Kind.EXPANSION -> expansion(node.a);
             case Kind.DECLARATION -> declaration(node);
             case Kind.DECLTYPE -> decltype(node.a);
+            case Kind.CONSTRAINT -> constraint(node);
             default -> {
                 print(node.a);
                 out.ascii(node.word);
@@ -153,7 +154,7 @@ abstract class Printer {
 
     /** Counts work that involves no nesting. */
     final void step() {
-        if (++steps > Limits.PRINT_STEPS || out.size() > outputLimit) {
+        if (--stepsLeft < 0 || out.size() > outputLimit) {
             throw Refusal.INSTANCE;
         }
     }
@@ -236,6 +237,7 @@ abstract class Printer {
             }
             case Kind.REFERENCE, Kind.RVALUE_REFERENCE -> referenceLeft(type);
             case Kind.QUALIFIED -> qualifiedLeft(type, outerQualifiers);
+            case Kind.SUFFIXED -> suffixedLeft(type);
             default -> compoundLeft(type, outerQualifiers);
         };
         scope = outer;
@@ -252,11 +254,6 @@ abstract class Printer {
         if (type.kind == Kind.FUNCTION) {
             afterReturnType(shape);
             return FUNCTION;
-        }
-        if (type.kind == Kind.SUFFIXED) {
-            out.put(' ');
-            print(type.b);
-            return shape;
         }
         if (shape == PLAIN || shape == OPEN) {
             out.put(' ');
@@ -297,7 +294,7 @@ abstract class Printer {
         return type;
     }
 
-    private int open(int shape, boolean forMember) {
+    final int open(int shape, boolean forMember) {
         if (shape == PLAIN || shape == OPEN) {
             return shape;
         }
@@ -334,7 +331,7 @@ abstract class Printer {
                 enclose(spaceBeforeBound(context) ? " [" : "[", type.b, ']');
                 right(type.a, ELEMENT);
             }
-            default -> right(type.a, context);
+            default -> suffixedRight(type);
         }
         scope = outer;
         depth--;
@@ -371,7 +368,7 @@ abstract class Printer {
         Node pack = Node.NONE;
         if (node.kind == Kind.LIST || node.kind == Kind.PACK) {
             for (int i = 0; i < node.y && !pack.isPresent(); i++) {
-                steps++;
+                stepsLeft--;
                 pack = findPack(tree.item(node, i));
             }
         } else {
@@ -418,6 +415,8 @@ abstract class Printer {
 
     abstract void decltype(Node expression);
 
+    abstract void constraint(Node node);
+
     abstract void unexpanded(Node pattern);
 
     abstract void expression(Node node);
@@ -432,6 +431,10 @@ abstract class Printer {
     abstract int qualifiedLeft(Node type, int outerQualifiers);
 
     abstract void qualifiedRight(Node type, int context);
+
+    abstract int suffixedLeft(Node type);
+
+    abstract void suffixedRight(Node type);
 
     abstract boolean spaceBeforeBound(int context);
 }

@@ -18,10 +18,15 @@ final class Punycode {
 
     private Punycode() {}
 
-    static void decode(byte[] text, int start, int end, ByteSink out) {
-        if (end - start > MAX_LENGTH) {
+    /** Returns what decoding costs, in steps of a printer, and refuses a length past the limit. */
+    static int steps(int length) {
+        if (length > MAX_LENGTH) {
             throw Refusal.INSTANCE;
         }
+        return length * length / 64;
+    }
+
+    static void decode(byte[] text, int start, int end, ByteSink out) {
         int at = end;
         while (at > start && text[at - 1] != '_') {
             at--;

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.objlens.common.bytes.ByteSink;
 import java.util.HexFormat;
 
-/** The constants of Rust's v0 mangling: array lengths and const generic arguments. */
+/** The constants of Rust's v0 mangling: array lengths, const generic arguments and the patterns of pattern types. */
 final class RustConstants {
     private final RustV0 paths;
     private final Cursor in;
@@ -51,6 +51,26 @@ final class RustConstants {
                     out.ascii(inValue ? "" : "}");
                 }
             }
+        }
+        in.leave();
+    }
+
+    /** {@code R <const> <const> | O <pattern>* E | N}. rustc 1.97 writes the last as the unit type. */
+    void pattern(ByteSink out) {
+        paths.enter();
+        switch (in.next()) {
+            case 'R' -> {
+                print(out, false);
+                out.ascii("..=");
+                print(out, false);
+            }
+            case 'O' -> {
+                for (int i = 0; paths.more(i, " | "); i++) {
+                    pattern(out);
+                }
+            }
+            case 'N', 'u' -> out.ascii("!null");
+            default -> throw Refusal.INSTANCE;
         }
         in.leave();
     }

@@ -13,7 +13,7 @@ final class RustV0 {
     private final RustConstants constants;
     private ByteSink out = new ByteSink();
     private int outputLimit;
-    private int steps;
+    private int stepsLeft;
 
     /** Inside a part that is read but not shown, where back references need not be followed. */
     private boolean hidden;
@@ -28,8 +28,8 @@ final class RustV0 {
     /** {@code _R <path> [<instantiating-crate>]}; leaves the cursor at the suffix. */
     void print(ByteSink sink) {
         out = sink;
-        outputLimit = (int) Math.min(Integer.MAX_VALUE, (long) sink.size() + Limits.OUTPUT_BYTES);
-        steps = 0;
+        outputLimit = Limits.outputEnd(sink.size(), in.end);
+        stepsLeft = Limits.steps(in.end);
         hidden = false;
         boundLifetimes = 0;
         in.restart(PREFIX_LENGTH);
@@ -41,7 +41,7 @@ final class RustV0 {
     }
 
     private void step() {
-        if (++steps > Limits.PRINT_STEPS || out.size() > outputLimit) {
+        if (--stepsLeft < 0 || out.size() > outputLimit) {
             throw Refusal.INSTANCE;
         }
     }
@@ -140,7 +140,7 @@ final class RustV0 {
         hidden = true;
         path(false);
         hidden = wasHidden;
-        steps += out.size() - size;
+        stepsLeft -= out.size() - size;
         out.truncate(size);
     }
 
@@ -205,6 +205,11 @@ final class RustV0 {
                     constants.print(out, true);
                 }
                 out.put(']');
+            }
+            case 'W' -> {
+                type();
+                out.ascii(" is ");
+                constants.pattern(out);
             }
             case 'T' -> tuple();
             case 'F' -> function();
@@ -387,6 +392,7 @@ final class RustV0 {
             return;
         }
         if (punycode) {
+            stepsLeft -= Punycode.steps(length);
             Punycode.decode(in.text, start, start + length, out);
         } else {
             out.put(in.text, start, length);

@@ -60,11 +60,11 @@ final class TemplateParser {
         for (int c = in.text[in.position]; c != 'E' && c != 'Q'; c = in.text[in.position]) {
             tree.add(argument());
         }
-        if (in.take('Q')) {
-            constraint();
-        }
+        Node constraint = in.take('Q') ? constraint() : Node.NONE;
         in.expect('E');
-        return tree.endList(mark);
+        Node arguments = tree.endList(mark);
+        arguments.a = constraint;
+        return arguments;
     }
 
     /** {@code <template-arg>}. */
@@ -103,9 +103,8 @@ final class TemplateParser {
         }
         parameter.x = in.ordinal();
         parameter.dependent = true;
-        if (inConstraint) {
-            parameter.a = tree.source(start, in.position - start - 1);
-        }
+        parameter.b = tree.source(start, in.position - start - 1);
+        parameter.a = inConstraint ? parameter.b : Node.NONE;
         return parameter;
     }
 
@@ -122,9 +121,8 @@ final class TemplateParser {
             return instance;
         }
         // In "cv T_ I...E" with no second list, the arguments are the operator's.
-        in.position = start;
+        in.backtrack(start);
         tree.substitutionCount = substitutions;
-        tree.checkSize();
         return parameter;
     }
 

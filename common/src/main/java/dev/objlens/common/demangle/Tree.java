@@ -6,7 +6,6 @@ import java.util.Arrays;
 final class Tree {
     private Node[] nodes = new Node[0];
     private int nodeCount;
-    private int nodeLimit;
 
     /** The items of finished lists. */
     private Node[] items = new Node[64];
@@ -21,13 +20,11 @@ final class Tree {
     private Node[] substitutions = new Node[64];
     int substitutionCount;
 
-    void clear(int nameLength) {
+    void clear() {
         nodeCount = 0;
         itemCount = 0;
         pendingCount = 0;
         substitutionCount = 0;
-        // No rule makes this many nodes of a byte, so only repeated backtracking passes it.
-        nodeLimit = 4 * nameLength + 64;
     }
 
     Node make(int kind, Node a, Node b) {
@@ -44,13 +41,6 @@ final class Tree {
         node.dependent = a.dependent || b.dependent;
         node.printedLength = 0;
         return node;
-    }
-
-    /** Called on backtracking, which could otherwise take exponential time. */
-    void checkSize() {
-        if (nodeCount > nodeLimit) {
-            throw Refusal.INSTANCE;
-        }
     }
 
     private void grow() {

@@ -74,7 +74,9 @@ final class TypeParser {
 
     private Node indirection(int kind) {
         in.position++;
-        return tree.remember(tree.make(kind, type(), Node.NONE));
+        Node target = type();
+        boolean isSpelledOut = target.kind == Kind.JOINED && kind == Kind.POINTER && target.c.isPresent();
+        return tree.remember(isSpelledOut ? target.c : tree.make(kind, target, Node.NONE));
     }
 
     private Node substituted() {
@@ -139,13 +141,38 @@ final class TypeParser {
         if (in.peek() == 'I') {
             qualifier = parser.templates.instantiate(qualifier, false);
         }
+        Node protocols = parser.gnu ? Node.NONE : protocols(qualifier);
         // To LLVM all the qualifiers of a type make one candidate for substitution.
         boolean more = !parser.gnu && "UrVK".indexOf(in.peek()) >= 0;
         Node type = type();
         if (more) {
             tree.substitutionCount--;
         }
-        return suffixed(type, qualifier);
+        if (!protocols.isPresent()) {
+            return suffixed(type, qualifier);
+        }
+        Node conforming = tree.join(type, "", protocols);
+        if (type.kind == Kind.SOURCE && type.y == "objc_object".length() && in.has("objc_object", type.x)) {
+            conforming.c = tree.join("id", protocols);
+        }
+        return conforming;
+    }
+
+    /** The protocols of an Objective-C type, if the qualifier just read is {@code objcproto <source-name>+}. */
+    private Node protocols(Node qualifier) {
+        int end = in.position;
+        if (qualifier.kind != Kind.SOURCE || !in.has("objcproto", qualifier.x)) {
+            return Node.NONE;
+        }
+        in.position = qualifier.x + "objcproto".length();
+        int mark = tree.beginList();
+        do {
+            tree.add(parser.names.identifier());
+        } while (in.position < end);
+        if (in.position != end) {
+            throw Refusal.INSTANCE;
+        }
+        return tree.join("<", tree.endList(mark), ">");
     }
 
     /** {@code u <source-name> [<template-args>]}; the arguments are those of a trait like {@code __decay(T)}. */
@@ -202,7 +229,7 @@ final class TypeParser {
             specification = tree.join(" noexcept(", parser.expressions.expression(), ")");
             in.expect('E');
         } else if (in.take('D', 'w')) {
-            specification = tree.join(" throw(", typesUntilEnd(), ")");
+            specification = tree.join(" throw(", typesUntil('E'), ")");
         }
         if (in.take('D', 'x') && parser.gnu) {
             return tree.join(" transaction_safe", specification);
@@ -210,9 +237,9 @@ final class TypeParser {
         return specification;
     }
 
-    Node typesUntilEnd() {
+    Node typesUntil(char terminator) {
         int mark = tree.beginList();
-        while (!in.take('E')) {
+        while (!in.take(terminator)) {
             tree.add(type());
         }
         return tree.endList(mark);
@@ -261,6 +288,7 @@ final class TypeParser {
         in.position++;
         return switch (in.next()) {
             case 'p' -> tree.remember(tree.make(Kind.EXPANSION, type()));
+            case 'y' -> tree.remember(parser.expressions.packElement(type()));
             case 'v' -> tree.remember(vector());
             case 'a' -> tree.word("auto");
             case 'c' -> tree.word("decltype(auto)");

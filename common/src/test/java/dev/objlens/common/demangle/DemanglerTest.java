@@ -65,6 +65,12 @@ class DemanglerTest {
             _Z1fITk5SmalliEvT_               | void f<int>(int)
             _Z1fITnDaLi1EEvv                 | void f<1>()
             _Z1fIiEvT_Q5SmallIT_E            | void f<int>(int) requires Small<int>
+            _Z1fIiQ1AIT_EEvT_Q1BIS1_E        | void f<int>(int) requires B<int> requires A<int>
+            _ZN1AIiE1fIfEEvT_Q4LikeIS2_TL0__E | void A<int>::f<float>(float) requires Like<T, float>
+            _ZN1AIiE1fIfQ4LikeIT_TL0__EEEvS2_ | void A<int>::f<float>(float) requires Like<T, float>
+            _ZN1AIZ1gvEUlT_E_E1fEvQ1CIS0_E   | A<g()::{lambda(auto:1)#1}>::f() requires C<T>
+            _Z1fILi1EJicEEvDyT0_T_           | void f<1, int, char>((int, char)[1])
+            _Z1fIJLi4ELi5EEEv1AIXsyT_Lm1EEE  | void f<4, 5>(A<(4, 5)[1ul]>)
             _ZNH1A3runERS_i                  | A::run(this A&, int)
             _ZN1AC1B2v2IiEET_                | A::A[abi:v2]<int>(int)
             _ZN1Acv1BIT_EIiEEv               | A::operator B<int><int>()
@@ -85,6 +91,9 @@ class DemanglerTest {
             _RINvC1a1fKVNtC1a4SomeTj0_EE              | a::f::<{a::Some(0)}>
             _RINvC1a1fKVNtC1a1PS1xan1_1ypEE           | a::f::<{a::P { x: -1, y: _ }}>
             _RINvC1a1fKo10000000000000000_E           | a::f::<0x10000000000000000>
+            _RINvC1a1fWmRm1_mff_E                     | a::f::<u32 is 1..=255>
+            _RINvC1a1fWaORan3_a5_Ra7_a9_EE            | 'a::f::<i8 is -3..=5 | 7..=9>'
+            _RINvC1a1fWPhuE                           | a::f::<*const u8 is !null>
             _RNvC1a1f.llvm.1@plt                      | a::f@plt
             _ZN1a7b$XX$$C17h0123456789abcdefE         | a::b$XX$$C
             _ZN1a1f17h0123456789abcdefE.cold.1        | a::f
@@ -97,5 +106,11 @@ class DemanglerTest {
     void decodesLegacyRustNamesInLlvmsSpellingToo() {
         assertThat(Samples.demangle(new Demangler(Spelling.LLVM), "_ZN10_$LT$T$GT$1f17h0123456789abcdefE.llvm.7"))
                 .isEqualTo("<T>::f (.llvm.7)");
+    }
+
+    @Test
+    void namesAllProtocolsOfAnObjectiveCType() {
+        assertThat(Samples.demangle(new Demangler(Spelling.LLVM), "_Z1fPU13objcproto1A1B11objc_object"))
+                .isEqualTo("f(id<A, B>)");
     }
 }

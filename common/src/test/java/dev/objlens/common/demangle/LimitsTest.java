@@ -56,6 +56,15 @@ class LimitsTest {
     }
 
     @Test
+    void boundsWhatAShortNameStandsFor() throws Exception {
+        // Hundreds of kilobytes are allowed only to a name of some length.
+        String brief = doubling("_Z1f1A1B", "S0_I%1$s%1$sE", 1, 14);
+        String longer = brief + "i".repeat(400);
+        assertThat(demangleOnASmallStack(Spelling.GNU, brief)).isEqualTo(brief);
+        assertThat(demangleOnASmallStack(Spelling.GNU, longer)).startsWith("f(A, B, ");
+    }
+
+    @Test
     void boundsWorkThatPrintsNothing() throws Exception {
         // Every level is searched for the pack, which comes last and is empty.
         readsThenRefuses(n -> doubling("_Z1fIiJEEvDpFvT_", "Fv%1$s%1$sE", 1, n) + "T0_E", 10, 100);
@@ -63,8 +72,10 @@ class LimitsTest {
 
     @Test
     void boundsBacktrackingInConversions() throws Exception {
-        String name = "_ZN1A" + "cvT_IN1A".repeat(100) + "1B" + "EE".repeat(100) + "Ev";
-        assertThat(demangleOnASmallStack(Spelling.GNU, name)).isEqualTo(name);
+        for (String core : List.of("1B", "1BIA" + "9".repeat(250_000) + "_iE")) {
+            String name = "_ZN1A" + "cvT_IN1A".repeat(30) + core + "EE".repeat(30) + "Ev";
+            assertThat(demangleOnASmallStack(Spelling.GNU, name)).isEqualTo(name);
+        }
     }
 
     @Test

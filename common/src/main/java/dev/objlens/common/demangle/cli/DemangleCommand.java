@@ -139,22 +139,28 @@ public final class DemangleCommand implements Command {
         Output out = console.out();
         TextBlocks blocks = new TextBlocks(console.in());
         TextFilter filter = settings.newFilter();
+        Runnable flushIfFull = out::flushIfFull;
         while (blocks.next()) {
             int parts = Math.ceilDiv(blocks.length(), BYTES_PER_PART);
             if (parts == 1) {
-                filterPart(filter, blocks, 0, out.sink());
+                filterPart(filter, blocks, 0, out.sink(), flushIfFull);
                 out.flush();
             } else {
                 out.writeInParallel(parts, () -> {
                     TextFilter own = settings.newFilter();
-                    return (part, sink) -> filterPart(own, blocks, part, sink);
+                    return (part, sink) -> filterPart(own, blocks, part, sink, () -> out.flushIfLong(part, sink));
                 });
             }
         }
     }
 
-    private static void filterPart(TextFilter filter, TextBlocks blocks, int part, ByteSink out) {
+    /** A name can stand for a thousand times its length, so the output may need flushing after any. */
+    private static void filterPart(TextFilter filter, TextBlocks blocks, int part, ByteSink out, Runnable flush) {
         int start = part * BYTES_PER_PART;
-        filter.filter(blocks.text(), blocks.cutNear(start), blocks.cutNear(start + BYTES_PER_PART), out);
+        int end = blocks.cutNear(start + BYTES_PER_PART);
+        for (int at = blocks.cutNear(start); at < end; ) {
+            at = filter.word(blocks.text(), at, end, out);
+            flush.run();
+        }
     }
 }

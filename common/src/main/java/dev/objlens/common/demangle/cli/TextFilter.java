@@ -40,7 +40,7 @@ final class TextFilter {
     }
 
     /** Handles one word and the gap after it, and returns their end. */
-    private int word(byte[] text, int start, int end, ByteSink out) {
+    int word(byte[] text, int start, int end, ByteSink out) {
         int wordEnd = start;
         while (wordEnd < end && IN_SYMBOL[text[wordEnd] & 0xff]) {
             wordEnd++;
@@ -66,7 +66,7 @@ final class TextFilter {
             out.put(text[at++]);
         }
         boolean underscored = end - at > 2 && text[at] == '_';
-        if (underscored && (underscore == Underscore.ALWAYS || isDoubled(text, at))) {
+        if (underscored && (underscore == Underscore.ALWAYS || isDoubled(text, at, end))) {
             at++;
         }
         if (demangler.demangle(text, at, end - at, out)) {
@@ -76,7 +76,10 @@ final class TextFilter {
         return false;
     }
 
-    private boolean isDoubled(byte[] text, int at) {
-        return underscore == Underscore.IF_DOUBLED && text[at + 1] == '_' && text[at + 2] != '_';
+    /** A block's name starts with three underscores, and on Mach-O with four. */
+    private boolean isDoubled(byte[] text, int at, int end) {
+        return underscore == Underscore.IF_DOUBLED
+                && text[at + 1] == '_'
+                && (text[at + 2] != '_' || (at + 3 < end && text[at + 3] == '_'));
     }
 }

@@ -46,6 +46,12 @@ class DemangleCommandTest {
     }
 
     @Test
+    void readsABlockWithAndWithoutMachOsUnderscore() {
+        assertThat(demangle("___Z1fv_block_invoke\n____Z1fv_block_invoke\n___").succeeded())
+                .isEqualTo("invocation function for block in f()\n".repeat(2) + "___");
+    }
+
+    @Test
     void spellsAsLlvmOnRequest() {
         assertThat(demangle("", "--spelling=llvm", "_Z1f1AI1BISsEE").succeeded())
                 .isEqualTo("f(A<B<std::string>>)\n");
