@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -26,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * same cache finds by itself. Failures are {@link InputException}s.
  */
 public final class Indexes {
-    /** A writer that has written nothing for this long was killed. */
-    private static final Duration ABANDONED = Duration.ofHours(1);
 
     /** Hears, on any thread, how many bytes of code have been indexed. */
     public interface Progress {
@@ -113,7 +110,7 @@ public final class Indexes {
     public List<Entry> clear() {
         List<Entry> entries = list();
         entries.forEach(entry -> delete(entry.file()));
-        folder().unfinishedFiles().forEach(Indexes::delete);
+        OutputFile.unfinishedFiles(folder().path()).forEach(Indexes::delete);
         return entries;
     }
 
@@ -159,10 +156,6 @@ public final class Indexes {
         } catch (IOException e) {
             throw new InputException(folder.path(), e);
         }
-        long cutoff = System.currentTimeMillis() - ABANDONED.toMillis();
-        folder.unfinishedFiles().stream()
-                .filter(file -> file.toFile().lastModified() < cutoff)
-                .forEach(Indexes::delete);
     }
 
     private static void delete(Path file) {

@@ -45,7 +45,9 @@ final class GoCatalog implements Catalog {
         long key = name << START_LINE_BITS | (startLine & ((1 << START_LINE_BITS) - 1));
         if (!functions.containsKey(key)) {
             in.seek(table.funcnametab + name);
-            functions.putIfAbsent(key, new GoFunction(Name.read(in), startLine == 0 ? null : file(file), startLine));
+            Name text = Name.read(in);
+            table.allowance.spend(text.length());
+            functions.putIfAbsent(key, new GoFunction(text, startLine == 0 ? null : file(file), startLine));
         }
         return key;
     }
@@ -64,6 +66,7 @@ final class GoCatalog implements Catalog {
             ByteSink path = new ByteSink();
             in.seek(table.filetab + offset);
             in.stringTo(path);
+            table.allowance.spend(path.size());
             files.putIfAbsent(offset, newFile.apply(path, 0));
         }
         return offset;

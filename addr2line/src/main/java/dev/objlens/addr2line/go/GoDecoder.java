@@ -39,12 +39,14 @@ final class GoDecoder {
     /** Returns null for an entry that only marks a place, and has no lines. */
     @Nullable
     CodeTable build(int index) {
+        table.allowance.spend(0);
         Pclntab.Func func = table.func(index, funcs);
-        files.decode(table, func.pcfile(), values);
-        lines.decode(table, func.pcln(), values);
-        calls.decode(table, func.pcinline(), values);
         long start = table.entries[index];
-        int size = (int) Math.min(lines.size(), table.entries[index + 1] - start);
+        int room = (int) Math.min(table.entries[index + 1] - start, CodeTable.SIZE_LIMIT);
+        files.decode(table, func.pcfile(), room, values);
+        lines.decode(table, func.pcln(), room, values);
+        calls.decode(table, func.pcinline(), room, values);
+        int size = lines.size();
         if (size == 0) {
             return null;
         }

@@ -1,5 +1,6 @@
 package dev.objlens.addr2line.go;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.elf.Elf;
@@ -42,14 +43,13 @@ final class GoImage {
             }
             marked |= MARKS.contains(section.name());
         }
-        for (Section section : marked ? file.sections() : List.<Section>of()) {
-            if (section.name().equals(".data.rel.ro") && section.fileOffset() >= 0) {
-                Bytes contents = contents(section);
-                for (ByteReader in = contents.reader(0); in.remaining() >= Pclntab.HEADER_LIMIT; ) {
-                    long offset = in.position();
-                    if (Pclntab.isMagic(in.s32()) && Pclntab.startsAt(contents.reader(offset), word)) {
-                        return section.address() + offset;
-                    }
+        Section relro = marked ? stored(".data.rel.ro") : null;
+        if (relro != null) {
+            Bytes contents = contents(relro);
+            for (ByteReader in = contents.reader(0); in.remaining() >= Pclntab.HEADER_LIMIT; ) {
+                long offset = in.position();
+                if (Pclntab.isMagic(in.s32()) && Pclntab.startsAt(contents.reader(offset), word)) {
+                    return relro.address() + offset;
                 }
             }
         }
@@ -70,8 +70,9 @@ final class GoImage {
 
     /** Returns the first words of {@code moduledata}, which starts with pointers to the table and to its names. */
     long @Nullable [] findModule(long table, long names) {
-        for (Section section : file.sections()) {
-            if (!MODULE_SECTIONS.contains(section.name()) || section.fileOffset() < 0) {
+        for (String name : MODULE_SECTIONS) {
+            Section section = stored(name);
+            if (section == null) {
                 continue;
             }
             Pointers pointers = new Pointers(section);
@@ -83,6 +84,15 @@ final class GoImage {
                     }
                     return words;
                 }
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Section stored(String name) {
+        for (Section section : file.sections()) {
+            if (section.name().equals(name) && section.fileOffset() >= 0) {
+                return section;
             }
         }
         return null;
@@ -104,8 +114,10 @@ final class GoImage {
                 MachOSection header = machO.section(section.name());
                 fixups = header == null ? null : ChainedFixups.of(machO, header);
             } else if (file instanceof ElfFile elf) {
+                Allowance allowance = new Allowance(file.bytes(), "the relocations");
                 for (ElfSection table : elf.sectionHeaders()) {
                     if (table.type() == Elf.SHT_RELA && table.has(Elf.SHF_ALLOC)) {
+                        allowance.spend(elf.decompressedContents(table).size());
                         readAddends(elf.relocations(table), section);
                     }
                 }

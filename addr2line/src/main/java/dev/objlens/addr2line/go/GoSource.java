@@ -21,6 +21,7 @@ public final class GoSource implements DebugSource {
     private final GoCatalog catalog;
     private final Consumer<InputException> damage;
     private final @Nullable CodeTable[] built;
+    private final boolean[] lacksTable;
     private final Queue<GoDecoder> idleDecoders = new ConcurrentLinkedQueue<>();
 
     private GoSource(Pclntab table, GoCatalog catalog, Consumer<InputException> damage) {
@@ -28,6 +29,7 @@ public final class GoSource implements DebugSource {
         this.catalog = catalog;
         this.damage = damage;
         this.built = new CodeTable[table.entries.length - 1];
+        this.lacksTable = new boolean[built.length];
     }
 
     /**
@@ -51,7 +53,7 @@ public final class GoSource implements DebugSource {
     @Override
     public @Nullable CodeTable tableAt(long address) {
         int index = functionAt(address);
-        if (index < 0) {
+        if (index < 0 || lacksTable[index]) {
             return null;
         }
         CodeTable found = built[index];
@@ -61,6 +63,7 @@ public final class GoSource implements DebugSource {
             found = build(index, decoder);
             idleDecoders.add(decoder);
             built[index] = found;
+            lacksTable[index] = found == null;
         }
         return found != null && found.covers(address) ? found : null;
     }

@@ -1,27 +1,36 @@
 package dev.objlens.addr2line.go;
 
-import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.common.bytes.ByteReader;
 import java.util.Arrays;
 
 /** One of a function's pc-value tables, decoded: runs of code, each with a file, a line or an inlined call. */
 final class PcValues {
     static final int NONE = -1;
+    /** About what each run takes on the heap, as it grows and as a row is made of it. */
+    private static final long RUN_COST = 512;
 
     private int[] ends = new int[64];
     private int[] values = new int[64];
     private int count;
 
-    /** Decodes the table at an offset in {@code pctab}, where 0 is none. */
-    void decode(Pclntab table, long offset, ByteReader in) {
+    /** Decodes the table at an offset in {@code pctab}, where 0 is none, for up to {@code room} bytes of code. */
+    void decode(Pclntab table, long offset, int room, ByteReader in) {
         count = 0;
         if (offset == 0) {
             return;
         }
         in.seek(table.pctab + offset);
+        try {
+            decode(table, room, in);
+        } finally {
+            table.allowance.spend(in.position() - table.pctab - offset);
+        }
+    }
+
+    private void decode(Pclntab table, int room, ByteReader in) {
         int value = NONE;
         long end = 0;
-        for (boolean first = true; end < CodeTable.SIZE_LIMIT; first = false) {
+        for (boolean first = true; end < room; first = false) {
             int zigzag = (int) in.uleb();
             if (zigzag == 0 && !first) {
                 return;
@@ -29,8 +38,8 @@ final class PcValues {
             value += zigzag >>> 1 ^ -(zigzag & 1);
             long length = (in.uleb() & 0xffff_ffffL) * table.quantum;
             if (length > 0) {
-                end = Math.min(end + length, CodeTable.SIZE_LIMIT);
-                add((int) end, value);
+                end = Math.min(end + length, room);
+                add((int) end, value, in);
             }
         }
     }
@@ -58,8 +67,9 @@ final class PcValues {
         return value(runAt(offset));
     }
 
-    private void add(int end, int value) {
+    private void add(int end, int value, ByteReader in) {
         if (count == ends.length) {
+            in.bytes().requireHeap("a function's lines", count * RUN_COST);
             ends = Arrays.copyOf(ends, count * 2);
             values = Arrays.copyOf(values, count * 2);
         }

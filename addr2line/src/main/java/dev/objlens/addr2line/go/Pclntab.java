@@ -1,5 +1,6 @@
 package dev.objlens.addr2line.go;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
@@ -34,6 +35,9 @@ final class Pclntab {
     record InlinedCall(long name, int parentPc, int startLine) {}
 
     final Bytes bytes;
+    /** Any number of functions may share one long list of lines, or one long name. */
+    final Allowance allowance;
+
     final int quantum;
     final long funcnametab;
     final long cutab;
@@ -53,6 +57,7 @@ final class Pclntab {
     Pclntab(GoImage image, Bytes bytes, long address, int word) {
         this.image = image;
         this.bytes = bytes;
+        this.allowance = new Allowance(bytes, "its decoded lines and names");
         this.word = word;
         ByteReader in = bytes.reader(0);
         magic = in.s32();
@@ -77,6 +82,7 @@ final class Pclntab {
         if (hasOffsets() && module == null) {
             throw bytes.error(0, "no module data points to the table");
         }
+        bytes.requireHeap("the functions", count * 3 * Long.BYTES);
         entries = new long[(int) count + 1];
         funcOffsets = new long[(int) count];
         readFunctions(module == null ? 0 : module[MODULE_TEXT]);

@@ -1,5 +1,6 @@
 package dev.objlens.addr2line.index;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
@@ -14,9 +15,11 @@ final class CheckedInput {
     private final long[] partOffsets = new long[Format.PARTS];
     private final ByteBuffer checksums;
     private final boolean[] checked;
+    private final Allowance allowance;
 
     CheckedInput(Bytes bytes) {
         this.bytes = bytes;
+        this.allowance = new Allowance(bytes, "the tables and names of the index");
         if (!recognizes(bytes)) {
             throw new InputException(bytes.name(), "not an objlens index");
         }
@@ -53,6 +56,11 @@ final class CheckedInput {
         return bytes.reader(partOffsets[part]).limit(partOffsets[part + 1]);
     }
 
+    /** Bounds what is copied out, as a crafted index can point at one table or name any number of times. */
+    Allowance allowance() {
+        return allowance;
+    }
+
     long offsetOf(int part) {
         return partOffsets[part];
     }
@@ -85,6 +93,7 @@ final class CheckedInput {
             throw bytes.error(offset, "an array in the index is too long");
         }
         check(offset, count * Long.BYTES);
+        bytes.requireHeap("an array in the index", count * Long.BYTES);
         long[] words = new long[(int) count];
         buffer(offset, count * Long.BYTES).asLongBuffer().get(words);
         return words;
@@ -109,7 +118,7 @@ final class CheckedInput {
 
     private long crc(long offset, long length) {
         CRC32 crc = new CRC32();
-        crc.update(buffer(offset, length));
+        bytes.addTo(crc, offset, length);
         return crc.getValue();
     }
 

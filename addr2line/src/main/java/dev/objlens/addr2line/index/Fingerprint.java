@@ -92,7 +92,7 @@ final class Fingerprint {
     private static void update(CRC32 crc, Bytes content, long offset, long length) {
         for (long done = 0; done < length; done += STRIDE) {
             int count = (int) Math.min(STRIDE, length - done);
-            crc.update(content.buffer(offset + done, count));
+            content.addTo(crc, offset + done, count);
             content.release(offset + done, count);
         }
     }

@@ -23,15 +23,11 @@ public record IndexFolder(Path path) {
     /** Returns null if the environment names no cache and no home. */
     public static @Nullable Path cacheIn(Map<String, String> environment) {
         String own = environment.getOrDefault("OBJLENS_CACHE", "");
-        String caches = environment.getOrDefault("XDG_CACHE_HOME", "");
-        String home = environment.getOrDefault("HOME", "");
         if (!own.isEmpty()) {
             return Path.of(own);
         }
-        if (!caches.isEmpty()) {
-            return Path.of(caches, "objlens");
-        }
-        return home.isEmpty() ? null : Path.of(home, ".cache", "objlens");
+        Path caches = RealPaths.userCaches(environment);
+        return caches == null ? null : caches.resolve("objlens");
     }
 
     public static IndexFolder in(Path cache) {
@@ -61,11 +57,6 @@ public record IndexFolder(Path path) {
 
     public List<Path> files() {
         return named("", SUFFIX);
-    }
-
-    /** Returns what writers that were killed have left, and what running ones are writing. */
-    public List<Path> unfinishedFiles() {
-        return named(".objlens-", ".tmp");
     }
 
     private static String prefix(@Nullable BuildId id) {

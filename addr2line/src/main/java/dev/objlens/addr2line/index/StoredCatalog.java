@@ -41,6 +41,11 @@ final class StoredCatalog implements Catalog {
         files = new SourceFile[pathOffsets.length];
     }
 
+    /** Returns the size of the function records, which every key is below. */
+    long size() {
+        return recordsEnd - records;
+    }
+
     /** Checks the records that a table refers to, so that damage shows before any answer is given from it. */
     void check(CodeTable table) {
         if (allChecked) {
@@ -78,6 +83,7 @@ final class StoredCatalog implements Catalog {
             int relativeStart = (int) in.uleb();
             ByteSink path = new ByteSink(128);
             in.stringTo(path);
+            input.allowance().spend(path.size());
             file = prefixes.sourceFile(path, relativeStart);
             files[number - 1] = file;
         }
@@ -97,6 +103,7 @@ final class StoredCatalog implements Catalog {
             line = (int) in.uleb();
             name = (flags & Format.HAS_NAME) != 0 ? Name.read(in) : null;
             shortNameOffset = in.position();
+            input.allowance().spend(name == null ? 0 : name.length());
         }
 
         @Override

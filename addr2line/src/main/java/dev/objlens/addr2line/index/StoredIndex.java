@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** An index file. Opening it reads its description; every other part is checked and read when it is needed. */
 public final class StoredIndex {
     static final int COMPLETE = 2;
+    /** About what a section, segment or string table takes on the heap. */
+    static final long OBJECT_COST = 256;
 
     private final CheckedInput input;
     private final Description description;
@@ -79,7 +81,24 @@ public final class StoredIndex {
         List<Bytes> nameTables = new ArrayList<>();
         while (in.hasRemaining()) {
             nameTables.add(input.blob(in));
+            input.bytes().requireHeap("the string tables", nameTables.size() * OBJECT_COST);
+        }
+        if (!areSound(addresses.length, details, nameTables.size())) {
+            throw in.bytes().error(input.offsetOf(Format.SYMBOLS), "the symbols of the index are malformed");
         }
         return new SymbolTable(new SymbolTable.Parts(addresses, details, nameTables, complete));
+    }
+
+    /** Each symbol has its size; its name and its file, or -1; and below its rank an earlier symbol that encloses it. */
+    private static boolean areSound(int count, long[] details, int nameTables) {
+        boolean sound = details.length == 4L * count;
+        for (int symbol = 0, at = 0; sound && symbol < count; symbol++, at += 4) {
+            int outer = (int) details[at + 3];
+            sound = details[at + 1] >>> Format.NAME_OFFSET_BITS < nameTables
+                    && (details[at + 2] == SymbolTable.NONE || details[at + 2] >>> Format.NAME_OFFSET_BITS < nameTables)
+                    && outer >= SymbolTable.NONE
+                    && outer < symbol;
+        }
+        return sound;
     }
 }

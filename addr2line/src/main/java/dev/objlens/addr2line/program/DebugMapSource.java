@@ -13,6 +13,7 @@ import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.debugfile.DebugSearch;
 import dev.objlens.common.macho.DebugMap;
 import dev.objlens.common.macho.MachOFile;
+import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.util.Parallel;
 import dev.objlens.common.util.UnsignedKeys;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ final class DebugMapSource implements DebugSource, Variables {
     private final List<LinkedFunction> functions = new ArrayList<>();
     private final NavigableMap<Long, LinkedVariable> variables = new TreeMap<>();
     private final RangeMap byAddress;
+    private final Map<ObjectFile, Program> programs = new ConcurrentHashMap<>();
 
     /** An object's debug data, and where its symbols lie in it. */
     private record Contents(Program program, Map<String, Long> addresses) {}
@@ -167,8 +170,9 @@ final class DebugMapSource implements DebugSource, Variables {
                 try {
                     MappedObjects.Match match = finder.find(entry);
                     if (match != null && DwarfSource.isIn(match.file())) {
-                        Program program =
-                                new BinaryProgram(match.path(), match.file(), search, prefixes, damage, false);
+                        Program program = programs.computeIfAbsent(
+                                match.file(),
+                                file -> new BinaryProgram(match.path(), file, search, prefixes, damage, false));
                         contents = new Contents(program, match.addresses());
                     }
                 } catch (InputException e) {

@@ -1,6 +1,7 @@
 package dev.objlens.addr2line.program;
 
 import dev.objlens.common.archive.Archive;
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.debugfile.DebugSearch;
@@ -10,6 +11,7 @@ import dev.objlens.common.macho.UniversalFile;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.object.Section;
 import dev.objlens.common.object.SymbolVisitor;
+import dev.objlens.common.util.RealPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the objects that a debug map names, and checks that they are still those that were linked. */
@@ -28,14 +32,36 @@ final class MappedObjects {
     /** The padding after a function, which some linkers leave out of its size. */
     private static final int PADDING_LIMIT = 64;
 
-    /** An object, and where its symbols lie in it. */
-    record Match(Path path, ObjectFile file, Map<String, Long> addresses) {}
+    /** An object, where its symbols lie in it, and where its functions and sections end. */
+    record Match(Path path, ObjectFile file, Map<String, Long> addresses, NavigableSet<Long> bounds) {}
+
+    /** An object is read once, though any number of entries may name it: after LTO they all do. */
+    private final class Candidate {
+        private @Nullable Match match;
+        private @Nullable InputException failure;
+
+        synchronized Match read(Path path, Supplier<Bytes> bytes) {
+            if (failure != null) {
+                throw failure;
+            }
+            try {
+                match = match != null ? match : MappedObjects.this.read(path, bytes.get());
+                return match;
+            } catch (InputException e) {
+                failure = e;
+                throw e;
+            }
+        }
+    }
 
     private final Path binaryPath;
     private final MachOFile binary;
     private final DebugSearch.Listener listener;
     private final PrefixMap prefixes;
     private final Map<Path, Map<String, List<Archive.Member>>> archives = new HashMap<>();
+    /** By real path, or by archive member. */
+    private final Map<Object, Candidate> candidates = new ConcurrentHashMap<>();
+
     private final AtomicBoolean warned = new AtomicBoolean();
 
     MappedObjects(Path binaryPath, MachOFile binary, DebugSearch.Listener listener, PrefixMap prefixes) {
@@ -72,10 +98,13 @@ final class MappedObjects {
 
     /** Beside the recorded path, any tail of it may hang under the binary's folder if the build has moved. */
     private List<Path> places(DebugMap.Entry entry) {
-        Path recorded = Path.of(prefixes.apply(entry.path()));
+        Path recorded = RealPaths.recorded(prefixes.apply(entry.path()));
+        if (recorded == null) {
+            return List.of();
+        }
         List<Path> places = new ArrayList<>();
-        for (int first = 0; first < recorded.getNameCount(); first++) {
-            places.add(binaryPath.resolveSibling(recorded.subpath(first, recorded.getNameCount())));
+        for (Path tail : RealPaths.tails(recorded)) {
+            places.add(binaryPath.resolveSibling(tail));
         }
         places.add(recorded.isAbsolute() ? 0 : 1, recorded);
         return places;
@@ -83,7 +112,10 @@ final class MappedObjects {
 
     private Match inFile(Path path, DebugMap.Entry entry) {
         try {
-            return checked(path, map(path), Files.getLastModifiedTime(path).to(TimeUnit.SECONDS), entry);
+            return checked(
+                    candidate(RealPaths.of(path)).read(path, () -> map(path)),
+                    Files.getLastModifiedTime(path).to(TimeUnit.SECONDS),
+                    entry);
         } catch (IOException e) {
             throw new InputException(path, e);
         }
@@ -94,7 +126,7 @@ final class MappedObjects {
         InputException problem = null;
         for (Archive.Member member : members(path).getOrDefault(name, List.of())) {
             try {
-                return checked(path, member.contents(), member.timestamp(), entry);
+                return checked(candidate(member).read(path, member::contents), member.timestamp(), entry);
             } catch (InputException e) {
                 problem = e;
             }
@@ -103,13 +135,14 @@ final class MappedObjects {
     }
 
     private synchronized Map<String, List<Archive.Member>> members(Path path) {
-        Map<String, List<Archive.Member>> members = archives.get(path);
+        Path real = RealPaths.of(path);
+        Map<String, List<Archive.Member>> members = archives.get(real);
         if (members == null) {
             members = new HashMap<>();
             for (Archive.Member member : Archive.parse(map(path))) {
                 members.computeIfAbsent(member.name(), _ -> new ArrayList<>(1)).add(member);
             }
-            archives.put(path, members);
+            archives.put(real, members);
         }
         return members;
     }
@@ -122,12 +155,17 @@ final class MappedObjects {
         return UniversalFile.select(bytes, binary.header().archName());
     }
 
-    private Match checked(Path path, Bytes bytes, long timestamp, DebugMap.Entry entry) {
+    private Candidate candidate(Object key) {
+        return candidates.computeIfAbsent(key, _ -> new Candidate());
+    }
+
+    private Match read(Path path, Bytes bytes) {
         ObjectFile file = ObjectFile.parse(slice(bytes));
         Map<String, Long> addresses = new HashMap<>();
         NavigableSet<Long> bounds = new TreeSet<>();
+        Allowance allowance = new Allowance(bytes, "the symbol names");
         file.forEachSymbol((address, _, kind, _, names, offset) -> {
-            addresses.put(names.string(offset), address);
+            addresses.put(allowance.spend(names.string(offset)), address);
             if (kind == SymbolVisitor.Kind.FUNCTION) {
                 bounds.add(address);
             }
@@ -135,11 +173,17 @@ final class MappedObjects {
         for (Section section : file.sections()) {
             bounds.add(section.address() + section.size());
         }
-        boolean same = entry.timestamp() != 0 ? timestamp == entry.timestamp() : fits(entry, addresses, bounds);
-        if (!same || file.architecture() != binary.architecture()) {
-            throw new InputException(bytes.name(), "has changed since the link");
+        return new Match(path, file, addresses, bounds);
+    }
+
+    private Match checked(Match match, long timestamp, DebugMap.Entry entry) {
+        boolean same = entry.timestamp() != 0
+                ? timestamp == entry.timestamp()
+                : fits(entry, match.addresses(), match.bounds());
+        if (!same || match.file().architecture() != binary.architecture()) {
+            throw new InputException(match.file().bytes().name(), "has changed since the link");
         }
-        return new Match(path, file, addresses);
+        return match;
     }
 
     /** A reproducible link records no time, which leaves the functions' names and sizes to go by. */

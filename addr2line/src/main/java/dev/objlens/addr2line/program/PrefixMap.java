@@ -56,7 +56,7 @@ public final class PrefixMap {
         return new SourceFile(path, relativeStart);
     }
 
-    private static String asFolder(String path) {
+    static String asFolder(String path) {
         return path.isEmpty() || path.endsWith("/") ? path : path + "/";
     }
 }

@@ -46,19 +46,24 @@ final class SplitSearch {
                 return unit;
             }
         }
-        Path recorded = Path.of(
-                prefixes.apply(Path.of(compilationDirectory).resolve(name).toString()));
-        T unit = offer(open(recorded), opener);
-        // The build folder may have moved as a whole, so any tail of the path may now hang under a folder we know.
-        for (Path folder : where.folders()) {
-            for (int first = 0; unit == null && first < recorded.getNameCount(); first++) {
-                unit = offer(open(folder.resolve(recorded.subpath(first, recorded.getNameCount()))), opener);
-            }
-        }
+        String path = prefixes.apply(name.startsWith("/") ? name : PrefixMap.asFolder(compilationDirectory) + name);
+        Path recorded = RealPaths.recorded(path);
+        T unit = recorded == null ? null : findFile(recorded, where.folders(), opener);
         if (unit == null && !warned.getAndSet(true)) {
             search.listener()
-                    .warning(binary + ": split debug file " + recorded + " not found, or from another build;"
+                    .warning(binary + ": split debug file " + path + " not found, or from another build;"
                             + " inlined calls are missing wherever one is");
+        }
+        return unit;
+    }
+
+    /** The build folder may have moved as a whole, so any tail of the path may now hang under a folder we know. */
+    private <T> @Nullable T findFile(Path recorded, Set<Path> folders, SplitOpener<T> opener) {
+        T unit = offer(open(recorded), opener);
+        for (Path folder : unit == null ? folders : Set.<Path>of()) {
+            for (Path tail : RealPaths.tails(recorded)) {
+                unit = unit != null ? unit : offer(open(folder.resolve(tail)), opener);
+            }
         }
         return unit;
     }

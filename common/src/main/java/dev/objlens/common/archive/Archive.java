@@ -19,6 +19,8 @@ public final class Archive implements Iterable<Archive.Member> {
     private static final String BSD_LONG_NAME = "#1/";
     private static final int HEADER_SIZE = 60;
     private static final long NOT_NESTED = -1;
+    /** A name is a path at most. */
+    private static final int NAME_LIMIT = 4096;
 
     private final Bytes bytes;
     private final boolean thin;
@@ -54,16 +56,13 @@ public final class Archive implements Iterable<Archive.Member> {
     public final class Member {
         private final String name;
         private final long timestamp;
-        private final long headerOffset;
         private final long offset;
         private final long size;
         private final long nestedHeaderOffset;
 
-        private Member(
-                String name, long timestamp, long headerOffset, long offset, long size, long nestedHeaderOffset) {
+        private Member(String name, long timestamp, long offset, long size, long nestedHeaderOffset) {
             this.name = name;
             this.timestamp = timestamp;
-            this.headerOffset = headerOffset;
             this.offset = offset;
             this.size = size;
             this.nestedHeaderOffset = nestedHeaderOffset;
@@ -99,15 +98,14 @@ public final class Archive implements Iterable<Archive.Member> {
             }
         }
 
+        /** GNU ar refers to the members of an ordinary archive by where they lie in it. */
         private Member nested(Bytes file) {
-            // GNU ar refers to the members of an ordinary archive by where they lie in it.
             Archive nested = parse(file);
-            for (Member member : nested) {
-                if (member.headerOffset == nestedHeaderOffset && !nested.thin) {
-                    return member;
-                }
+            Member member = nested.thin ? null : nested.new Members().at(nestedHeaderOffset);
+            if (member == null) {
+                throw file.error(nestedHeaderOffset, "no member starts here, as " + bytes.name() + " says one does");
             }
-            throw file.error(nestedHeaderOffset, "no member starts here, as " + bytes.name() + " says one does");
+            return member;
         }
     }
 
@@ -133,6 +131,12 @@ public final class Archive implements Iterable<Archive.Member> {
             }
             ahead = null;
             return member;
+        }
+
+        /** The table of names comes before the first member. */
+        @Nullable
+        Member at(long header) {
+            return hasNext() ? readHeader(header) : null;
         }
 
         /** Returns null for the archive's own tables. */
@@ -163,8 +167,9 @@ public final class Archive implements Iterable<Archive.Member> {
             }
             long nested = NOT_NESTED;
             if (name.startsWith(BSD_LONG_NAME) && name.length() > BSD_LONG_NAME.length()) {
-                int length = (int) Math.min(number(name.substring(BSD_LONG_NAME.length()), at), size);
-                name = in.paddedString(length);
+                long length = Math.min(number(name.substring(BSD_LONG_NAME.length()), at), size);
+                checkName(length, at);
+                name = in.paddedString((int) length);
                 offset += length;
                 size -= length;
             } else if (name.startsWith("/")) {
@@ -176,7 +181,7 @@ public final class Archive implements Iterable<Archive.Member> {
             }
             // Microsoft's tools write -1 or nothing for no time.
             long timestamp = date.isEmpty() || date.startsWith("-") ? 0 : number(date, at);
-            return name.startsWith("__.SYMDEF") ? null : new Member(name, timestamp, at, offset, size, nested);
+            return name.startsWith("__.SYMDEF") ? null : new Member(name, timestamp, offset, size, nested);
         }
 
         /** GNU ends a name with a slash and a newline, and COFF with a NUL. */
@@ -188,8 +193,15 @@ public final class Archive implements Iterable<Archive.Member> {
             ByteReader names = longNames.reader(offset);
             for (int next; (next = names.u8()) != '\n' && next != 0; ) {
                 name.put(next);
+                checkName(name.size(), header);
             }
             return withoutEndMark(name.toString());
+        }
+
+        private void checkName(long length, long header) {
+            if (length < 0 || length > NAME_LIMIT) {
+                throw bytes.error(header, "a member's name is longer than the limit of " + NAME_LIMIT + " bytes");
+            }
         }
 
         private static String withoutEndMark(String name) {

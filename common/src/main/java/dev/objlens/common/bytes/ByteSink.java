@@ -9,6 +9,8 @@ public final class ByteSink {
     private static final byte[] LOWER_DIGITS = "0123456789abcdef".getBytes(UTF_8);
     private static final byte[] UPPER_DIGITS = "0123456789ABCDEF".getBytes(UTF_8);
 
+    private static final long BILLION = 1_000_000_000;
+
     private byte[] buffer;
     private int size;
 
@@ -120,24 +122,30 @@ public final class ByteSink {
 
     /** The loops are not counted ones, which the JIT would unroll at length in every caller. */
     private ByteSink severalDigits(long value) {
-        long tens = tenth(value);
-        int digits = 1;
-        for (long rest = tens; rest != 0; rest = tenth(rest)) {
-            digits++;
+        if (value >>> 32 != 0) {
+            long billions = (value >>> 1) / (BILLION / 2);
+            return unsignedDecimal(billions).digits(value - billions * BILLION, 9);
         }
-        reserve(digits);
-        size += digits;
-        int at = size - 1;
-        buffer[at] = (byte) ('0' + (value - tens * 10));
-        for (long rest = tens; rest != 0; rest = tenth(rest)) {
-            buffer[--at] = (byte) ('0' + (rest - tenth(rest) * 10));
+        int count = 2;
+        for (long power = 100; power <= value; power *= 10) {
+            count++;
         }
-        return this;
+        return digits(value, count);
     }
 
-    /** The JVM's first compiler does not turn a division into a multiplication by itself. */
-    private static long tenth(long unsigned) {
-        return unsigned >>> 32 == 0 ? (unsigned * 0xcccc_cccdL) >>> 35 : (unsigned >>> 1) / 5;
+    /** Takes a value of 32 bits. The JVM's first compiler does not turn a division into a multiplication by itself. */
+    private ByteSink digits(long value, int count) {
+        reserve(count);
+        byte[] target = buffer;
+        int start = size;
+        size += count;
+        long rest = value;
+        for (int at = size; at != start; ) {
+            long tens = (rest * 0xcccc_cccdL) >>> 35;
+            target[--at] = (byte) ('0' + (rest - tens * 10));
+            rest = tens;
+        }
+        return this;
     }
 
     private ByteSink hex(long value, int leastDigits, byte[] alphabet) {

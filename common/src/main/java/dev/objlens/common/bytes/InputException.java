@@ -1,6 +1,8 @@
 package dev.objlens.common.bytes;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -19,6 +21,12 @@ public class InputException extends RuntimeException {
     private static String describe(IOException cause) {
         if (cause instanceof NoSuchFileException) {
             return "no such file";
+        }
+        if (cause instanceof CharacterCodingException) {
+            return "is not UTF-8 text";
+        }
+        if (cause instanceof EOFException) {
+            return "the data ends too early";
         }
         if (cause instanceof AccessDeniedException) {
             return "permission denied";

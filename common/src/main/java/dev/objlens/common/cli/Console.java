@@ -3,6 +3,7 @@ package dev.objlens.common.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.FileWatch;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -10,13 +11,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** A command's surroundings: its standard streams and environment. */
 public final class Console {
     /** What a shell reports for a program that SIGPIPE ended. */
     private static final int BROKEN_PIPE = 141;
+
+    /** A message may quote a name of any length. Its start tells the file, and its end the cause. */
+    private static final int LONGEST_MESSAGE = 8192;
 
     private final String program;
     private final InputStream in;
@@ -77,7 +83,18 @@ public final class Console {
 
     /** Writes one line to stderr. Any thread may call it. */
     public void warn(String message) {
-        writeToStderr(program + ": " + printable(message) + "\n");
+        // What a changed file seems to hold is no news; the change is reported when the command ends.
+        if (!FileWatch.isCommandSpoiled(false)) {
+            say(message);
+        }
+    }
+
+    private void say(String message) {
+        String line = message.length() <= LONGEST_MESSAGE
+                ? message
+                : message.substring(0, LONGEST_MESSAGE / 2) + "..."
+                        + message.substring(message.length() - LONGEST_MESSAGE / 2);
+        writeToStderr(program + ": " + printable(line) + "\n");
     }
 
     /** A name from a binary must not break the line or drive the terminal. */
@@ -115,28 +132,52 @@ public final class Console {
 
     /** Runs a command, flushes its output, and turns a failure into one line and a status. */
     public int run(Command command, List<String> arguments) {
+        FileWatch watch = FileWatch.startCommand(!command.followsChangedFiles());
         try {
             try {
                 return command.run(arguments, this);
             } finally {
+                FileWatch.stopIfChanged(true);
                 out.flush();
             }
-        } catch (UsageException e) {
-            warn(e.getMessage() + "; see '" + program + " --help'");
-            return command.usageStatus();
-        } catch (Output.WriteException e) {
-            if (e.isBrokenPipe()) {
-                return BROKEN_PIPE;
+        } catch (RuntimeException | Error e) {
+            Path changed = watch.changedFile(true);
+            if (changed != null && !(e instanceof Output.WriteException)) {
+                out.sink().truncate(0);
+                say(changed + ": the file changed while it was being read");
+                return Command.FAILED;
             }
-            warn("cannot write the output: " + e.getMessage());
-        } catch (InputException | InvalidPathException e) {
-            warn(String.valueOf(e.getMessage()));
-        } catch (OutOfMemoryError e) {
-            warn("out of memory (" + e.getMessage() + "); raise the limit with OBJLENS_JAVA_OPTS=-Xmx...");
-        } catch (InternalError e) {
-            // How the JVM reports SIGBUS.
-            warn("a file shrank or became unreadable while it was being read");
+            OptionalInt status = report(e, command);
+            if (status.isEmpty()) {
+                throw e;
+            }
+            return status.getAsInt();
+        } finally {
+            watch.endCommand();
         }
-        return Command.FAILED;
+    }
+
+    /** Returns the status, or nothing for a fault in objlens itself. */
+    private OptionalInt report(Throwable failure, Command command) {
+        switch (failure) {
+            case UsageException e -> {
+                say(e.getMessage() + "; see '" + program + " --help'");
+                return OptionalInt.of(command.usageStatus());
+            }
+            case Output.WriteException e
+            when e.isBrokenPipe() -> {
+                return OptionalInt.of(BROKEN_PIPE);
+            }
+            case Output.WriteException e -> say("cannot write the output: " + e.getMessage());
+            case InputException _, InvalidPathException _ -> say(String.valueOf(failure.getMessage()));
+            case OutOfMemoryError e ->
+                say("out of memory (" + e.getMessage() + "); raise the limit with OBJLENS_JAVA_OPTS=-Xmx...");
+            // How the JVM reports SIGBUS.
+            case InternalError _ -> say("a file became unreadable while it was being read");
+            default -> {
+                return OptionalInt.empty();
+            }
+        }
+        return OptionalInt.of(Command.FAILED);
     }
 }

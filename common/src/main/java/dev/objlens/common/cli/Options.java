@@ -1,11 +1,14 @@
 package dev.objlens.common.cli;
 
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.RealPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import joptsimple.OptionException;
 import joptsimple.OptionParser;
 import joptsimple.OptionSet;
@@ -15,6 +18,7 @@ public final class Options {
     public static final String VERSION = "0.1.0";
 
     private static final int RESPONSE_FILE_LIMIT = 1000;
+    private static final int REREAD_LIMIT = 1 << 20;
 
     private Options() {}
 
@@ -78,6 +82,8 @@ public final class Options {
     public static List<String> withResponseFiles(List<String> arguments) {
         List<String> words = new ArrayList<>(arguments);
         int files = 0;
+        Set<Path> seen = new HashSet<>();
+        long reread = 0;
         for (int i = 0; i < words.size(); ) {
             if (words.get(i).length() < 2 || words.get(i).charAt(0) != '@') {
                 i++;
@@ -86,6 +92,10 @@ public final class Options {
             Path file = Path.of(words.remove(i).substring(1));
             if (++files > RESPONSE_FILE_LIMIT) {
                 throw new InputException(file, "more than " + RESPONSE_FILE_LIMIT + " response files; is it a cycle?");
+            }
+            reread += seen.add(RealPaths.of(file)) ? 0 : file.toFile().length();
+            if (reread > REREAD_LIMIT) {
+                throw new InputException(file, "response files that are named again exceed 1 MiB; is it a cycle?");
             }
             try {
                 words.addAll(i, split(Files.readString(file)));

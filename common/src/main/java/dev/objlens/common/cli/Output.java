@@ -1,6 +1,7 @@
 package dev.objlens.common.cli;
 
 import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.util.FileWatch;
 import dev.objlens.common.util.Parallel;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -127,6 +128,7 @@ public final class Output {
         text.truncate(0);
         try {
             if (size > 0) {
+                FileWatch.stopIfChanged(false);
                 stream.write(text.array(), 0, size);
                 written.addAndGet(size);
             }

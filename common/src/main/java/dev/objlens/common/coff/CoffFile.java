@@ -1,5 +1,6 @@
 package dev.objlens.common.coff;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class CoffFile implements ObjectFile {
     /** Keeps an object's placed sections away from address 0 and from each other. */
     private static final long GAP = 16;
+    /** About what a header takes on the heap, with its name and its format-neutral twin. */
+    private static final int SECTION_COST = 192;
 
     private final Bytes bytes;
     private final CoffHeader header;
@@ -34,8 +37,11 @@ public final class CoffFile implements ObjectFile {
                         "the section table", header.sectionsOffset(), header.sectionCount() * CoffSection.SIZE)
                 .reader(0);
         List<CoffSection> headers = new ArrayList<>();
+        bytes.requireHeap("the section table", header.sectionCount() * SECTION_COST);
+        Allowance names = new Allowance(bytes, "the section names");
         while (in.hasRemaining()) {
             headers.add(CoffSection.read(headers.size(), in, strings));
+            names.spend(headers.getLast().name());
         }
         this.sectionHeaders = Collections.unmodifiableList(headers);
         this.sections = place(header, headers);

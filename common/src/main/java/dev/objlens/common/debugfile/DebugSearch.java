@@ -125,10 +125,11 @@ public final class DebugSearch {
         Candidates candidates = new Candidates(wanted, lifetime, listener);
         offerBuildIdTrees(id, candidates);
         if (!candidates.isComplete()) {
+            Path linked = link == null ? null : RealPaths.recorded(link.name());
             for (Path location : locations(binaryPath)) {
                 candidates.exclude(location);
-                if (link != null) {
-                    offerLinked(location, link.name(), candidates);
+                if (linked != null) {
+                    offerLinked(location, linked, candidates);
                 }
                 if (!(binary instanceof ElfFile)) {
                     offerDsyms(Dsyms.beside(location), candidates);
@@ -172,8 +173,9 @@ public final class DebugSearch {
         }
         Wanted wanted = new Wanted.Supplement(link);
         Candidates candidates = new Candidates(wanted, lifetime, listener);
-        if (!link.name().isEmpty()) {
-            offerSupplements(debugPath, Path.of(link.name()), candidates);
+        Path named = link.name().isEmpty() ? null : RealPaths.recorded(link.name());
+        if (named != null) {
+            offerSupplements(debugPath, named, candidates);
         }
         offerBuildIdTrees(link.id(), candidates);
         offerDownload(wanted, candidates);
@@ -214,13 +216,13 @@ public final class DebugSearch {
         }
     }
 
-    private void offerLinked(Path binary, String name, Candidates candidates) {
+    private void offerLinked(Path binary, Path name, Candidates candidates) {
         Path folder = binary.resolveSibling("");
         candidates.offer(folder.resolve(name));
         candidates.offer(folder.resolve(".debug").resolve(name));
         for (Path directory : directories) {
             candidates.offer(under(directory, folder.resolve(name)));
-            candidates.offer(under(directory, Path.of(name)));
+            candidates.offer(under(directory, name));
         }
     }
 

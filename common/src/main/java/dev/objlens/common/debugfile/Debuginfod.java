@@ -5,6 +5,7 @@ import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.debugfile.DebugSearch.Listener;
 import dev.objlens.common.object.BuildId;
 import dev.objlens.common.util.OutputFile;
+import dev.objlens.common.util.RealPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,8 +72,8 @@ public final class Debuginfod {
         if (Files.isDirectory(legacy)) {
             return legacy;
         }
-        String caches = environment.getOrDefault("XDG_CACHE_HOME", "");
-        return (caches.isEmpty() ? Path.of(home, ".cache") : Path.of(caches)).resolve("debuginfod_client");
+        Path caches = RealPaths.userCaches(environment);
+        return (caches == null ? Path.of(home, ".cache") : caches).resolve("debuginfod_client");
     }
 
     /** Returns the wanted file from the cache, downloading it first if need be. */
@@ -168,8 +169,8 @@ public final class Debuginfod {
     }
 
     private static @Nullable String faultOf(Path file, Wanted wanted) {
-        try {
-            return wanted.mismatch(Candidates.open(file, wanted.id(), Lifetime.automatic()));
+        try (Lifetime lifetime = new Lifetime()) {
+            return wanted.mismatch(Candidates.open(file, wanted.id(), lifetime));
         } catch (InputException e) {
             return Candidates.causeOf(e, file);
         }

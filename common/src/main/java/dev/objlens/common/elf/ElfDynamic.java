@@ -12,6 +12,8 @@ public final class ElfDynamic {
     /** An entry of the table. */
     public record Entry(long tag, long value) {}
 
+    private static final long ENTRY_COST = 48;
+
     private final ElfFile file;
     private final List<Entry> entries;
 
@@ -20,6 +22,7 @@ public final class ElfDynamic {
         int word = file.addressSize();
         List<Entry> read = new ArrayList<>();
         for (ByteReader in = table.reader(0); in.remaining() >= 2L * word; ) {
+            table.requireHeap("the entries", read.size() * ENTRY_COST);
             read.add(new Entry(in.unsigned(word), in.unsigned(word)));
             if (read.getLast().tag() == Elf.DT_NULL) {
                 break;

@@ -1,5 +1,6 @@
 package dev.objlens.common.elf;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.Compression;
@@ -13,8 +14,9 @@ import dev.objlens.common.object.Segment;
 import dev.objlens.common.object.SymbolVisitor;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +24,17 @@ import org.jspecify.annotations.Nullable;
 public final class ElfFile implements ObjectFile {
     private static final int MAGIC = 0x7f454c46;
     private static final int EI_DATA = 5;
-    private static final int HEADER_COUNT_LIMIT = 1 << 24;
+
+    /** About what a note takes on the heap. */
+    private static final int NOTE_COST = 512;
 
     private final Bytes bytes;
     private final ElfHeader header;
     private final List<ElfSection> sectionHeaders;
     private final List<ElfSegment> programHeaders;
     private final List<Section> sections;
+    private final Map<Integer, ElfSection> extendedIndexesByTable = new HashMap<>();
+    private @Nullable RelocatedSections relocated;
 
     private ElfFile(Bytes bytes, ElfHeader header, List<ElfSection> sectionHeaders, List<ElfSegment> programHeaders) {
         this.bytes = bytes;
@@ -36,6 +42,11 @@ public final class ElfFile implements ObjectFile {
         this.sectionHeaders = sectionHeaders;
         this.programHeaders = programHeaders;
         this.sections = ElfLayout.sections(header, sectionHeaders, programHeaders);
+        for (ElfSection section : sectionHeaders) {
+            if (section.type() == Elf.SHT_SYMTAB_SHNDX) {
+                extendedIndexesByTable.put(section.link(), section);
+            }
+        }
     }
 
     public static boolean recognizes(Bytes bytes) {
@@ -46,8 +57,8 @@ public final class ElfFile implements ObjectFile {
     public static ElfFile parse(Bytes bytes) {
         Bytes ordered = inStatedOrder(bytes);
         ElfHeader header = ElfHeader.read(ordered);
-        List<ElfSection> sections = readSectionHeaders(ordered, header);
-        return new ElfFile(ordered, header, sections, readProgramHeaders(ordered, header, sections));
+        List<ElfSection> sections = HeaderTables.sections(ordered, header);
+        return new ElfFile(ordered, header, sections, HeaderTables.segments(ordered, header, sections));
     }
 
     /** Like {@link #parse}, but a damaged table of section or program headers is reported and then taken as empty. */
@@ -57,12 +68,12 @@ public final class ElfFile implements ObjectFile {
         List<ElfSection> sections = List.of();
         List<ElfSegment> segments = List.of();
         try {
-            sections = readSectionHeaders(ordered, header);
+            sections = HeaderTables.sections(ordered, header);
         } catch (FormatException e) {
             onDamage.accept(e);
         }
         try {
-            segments = readProgramHeaders(ordered, header, sections);
+            segments = HeaderTables.segments(ordered, header, sections);
         } catch (FormatException e) {
             onDamage.accept(e);
         }
@@ -150,7 +161,7 @@ public final class ElfFile implements ObjectFile {
     /** Returns a data or debug section's bytes, in a relocatable file relocated to the addresses of {@link #sections}. */
     public Bytes relocatedContents(ElfSection section) {
         Bytes contents = decompressedContents(section);
-        return isRelocatable() ? SectionRelocator.relocate(this, section, contents) : contents;
+        return isRelocatable() ? relocated().of(section, contents) : contents;
     }
 
     /** Returns the bytes that are loaded from an address to the end of its segment, or null if the file has none. */
@@ -169,12 +180,8 @@ public final class ElfFile implements ObjectFile {
 
     /** Returns a new cursor over an SHT_SYMTAB or SHT_DYNSYM section. */
     public ElfSymbols symbols(ElfSection table) {
-        Bytes extendedIndexes = null;
-        for (ElfSection section : sectionHeaders) {
-            if (section.type() == Elf.SHT_SYMTAB_SHNDX && section.link() == table.index()) {
-                extendedIndexes = contents(section);
-            }
-        }
+        ElfSection indexes = extendedIndexesByTable.get(table.index());
+        Bytes extendedIndexes = indexes == null ? null : contents(indexes);
         return new ElfSymbols(decompressedContents(table), linkedContents(table), extendedIndexes, addressSize());
     }
 
@@ -222,15 +229,20 @@ public final class ElfFile implements ObjectFile {
     /** Returns the notes of all note sections or, where there is none, of all note segments. */
     public List<ElfNote> notes() {
         List<ElfNote> notes = new ArrayList<>();
+        Allowance allowance = new Allowance(bytes, "the notes");
+        Consumer<ElfNote> keep = note -> {
+            allowance.spend(NOTE_COST + note.storedOwner().size());
+            notes.add(note);
+        };
         for (ElfSection section : sectionHeaders) {
             if (section.type() == Elf.SHT_NOTE) {
-                notes.addAll(ElfNote.read(bytes, section.offset(), section.size(), section.alignment()));
+                ElfNote.forEach(bytes, section.offset(), section.size(), section.alignment(), keep);
             }
         }
         if (sectionHeaders.size() <= 1) {
             for (ElfSegment segment : programHeaders) {
                 if (segment.type() == Elf.PT_NOTE) {
-                    notes.addAll(ElfNote.read(bytes, segment.offset(), segment.fileSize(), segment.alignment()));
+                    ElfNote.forEach(bytes, segment.offset(), segment.fileSize(), segment.alignment(), keep);
                 }
             }
         }
@@ -344,6 +356,13 @@ public final class ElfFile implements ObjectFile {
         return decompressedContents(section(section.link()));
     }
 
+    private synchronized RelocatedSections relocated() {
+        if (relocated == null) {
+            relocated = new RelocatedSections(this);
+        }
+        return relocated;
+    }
+
     private @Nullable ElfSection findDebugSection(String name) {
         ElfSection section = section(name);
         if (section == null && name.startsWith(".debug_")) {
@@ -355,75 +374,5 @@ public final class ElfFile implements ObjectFile {
     private static Bytes after(Bytes stored, long headerSize) {
         return stored.slice("compressed data", headerSize, stored.size() - headerSize)
                 .withName(stored.name());
-    }
-
-    private static List<ElfSection> readSectionHeaders(Bytes bytes, ElfHeader header) {
-        if (header.sectionsOffset() == 0) {
-            return List.of();
-        }
-        int word = header.wordSize();
-        int stride = header.sectionEntrySize();
-        String what = "the section header table";
-        long count = header.sectionCount();
-        int leastStride = 16 + 6 * word;
-        if (count == 0) {
-            count = ElfSection.read(0, table(bytes, what, header.sectionsOffset(), 1, stride, leastStride), word, null)
-                    .size();
-        }
-        ByteReader in = table(bytes, what, header.sectionsOffset(), count, stride, leastStride);
-        long namesIndex = header.sectionNamesIndex();
-        if (namesIndex == Elf.SHN_XINDEX) {
-            namesIndex =
-                    Integer.toUnsignedLong(ElfSection.read(0, in, word, null).link());
-        }
-        ByteReader names = null;
-        if (namesIndex != Elf.SHN_UNDEF) {
-            if (namesIndex >= count) {
-                throw bytes.error(
-                        header.sectionsOffset(), "section names are in section " + namesIndex + " of " + count);
-            }
-            in.seek(namesIndex * stride);
-            ElfSection table = ElfSection.read(0, in, word, null);
-            names = bytes.slice("the section name table", table.offset(), table.size())
-                    .reader(0);
-        }
-        List<ElfSection> sections = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            in.seek((long) i * stride);
-            sections.add(ElfSection.read(i, in, word, names));
-        }
-        return Collections.unmodifiableList(sections);
-    }
-
-    private static List<ElfSegment> readProgramHeaders(Bytes bytes, ElfHeader header, List<ElfSection> sections) {
-        long count = header.segmentCount();
-        if (count == Elf.PN_XNUM && !sections.isEmpty()) {
-            count = Integer.toUnsignedLong(sections.getFirst().info());
-        }
-        if (count == 0 || header.segmentsOffset() == 0) {
-            return List.of();
-        }
-        int word = header.wordSize();
-        int stride = header.segmentEntrySize();
-        ByteReader in = table(bytes, "the program header table", header.segmentsOffset(), count, stride, 8 + 6 * word);
-        List<ElfSegment> segments = new ArrayList<>();
-        for (long i = 0; i < count; i++) {
-            in.seek(i * stride);
-            segments.add(ElfSegment.read(in, word));
-        }
-        return Collections.unmodifiableList(segments);
-    }
-
-    private static ByteReader table(Bytes bytes, String what, long offset, long count, int stride, int leastStride) {
-        if (stride < leastStride) {
-            throw bytes.error(offset, what + " has entries of " + stride + " bytes, not " + leastStride);
-        }
-        if (count < 0 || count > HEADER_COUNT_LIMIT) {
-            throw bytes.error(offset, what + " has more than the limit of " + HEADER_COUNT_LIMIT + " entries");
-        }
-        if (!bytes.contains(offset, count * stride)) {
-            throw bytes.error(offset, what + " runs past the end of the file, which is truncated or damaged");
-        }
-        return bytes.slice(what, offset, count * stride).reader(0);
     }
 }

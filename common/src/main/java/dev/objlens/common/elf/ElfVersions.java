@@ -1,5 +1,6 @@
 package dev.objlens.common.elf;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class ElfVersions {
     private static final int VERSYM_HIDDEN = 0x8000;
     private static final int VER_NDX_GLOBAL = 1;
+    private static final int ENTRY_SIZE = 16;
 
     /**
      * A symbol's version.
@@ -20,8 +22,10 @@ public final class ElfVersions {
 
     private final Map<Integer, Version> byIndex = new HashMap<>();
     private @Nullable ByteReader indexes;
+    private final Allowance allowance;
 
     public ElfVersions(ElfFile file) {
+        allowance = new Allowance(file.bytes(), "the symbol versions");
         for (ElfSection section : file.sectionHeaders()) {
             switch (section.type()) {
                 case Elf.SHT_GNU_VERSYM -> indexes = file.contents(section).reader(0);
@@ -51,12 +55,13 @@ public final class ElfVersions {
             in.skip(6);
             long firstName = at + in.u32();
             next = in.u32();
-            byIndex.put(index, new Version(names.string(table.reader(firstName).u32()), true));
+            byIndex.put(index, new Version(name(names, table.reader(firstName).u32()), true));
         }
     }
 
     private void readNeeds(Bytes table, Bytes names) {
         for (long at = 0, next = table.size(); next != 0; at += next) {
+            allowance.spend(ENTRY_SIZE);
             ByteReader in = table.reader(at + 2);
             int count = in.u16();
             in.skip(4);
@@ -64,9 +69,14 @@ public final class ElfVersions {
             next = in.u32();
             for (long step = 1; count > 0 && step != 0; count--, entry += step) {
                 in.seek(entry + 6);
-                byIndex.put(in.u16() & ~VERSYM_HIDDEN, new Version(names.string(in.u32()), false));
+                byIndex.put(in.u16() & ~VERSYM_HIDDEN, new Version(name(names, in.u32()), false));
                 step = in.u32();
             }
         }
+    }
+
+    private String name(Bytes names, long offset) {
+        allowance.spend(ENTRY_SIZE);
+        return allowance.spend(names.string(offset));
     }
 }

@@ -1,10 +1,8 @@
 package dev.objlens.common.elf;
 
 import dev.objlens.common.bytes.Bytes;
-import dev.objlens.common.object.Section;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
-import java.util.List;
 
 /** Applies the relocations of a data or debug section of a relocatable file to a copy of it. */
 final class SectionRelocator {
@@ -13,34 +11,26 @@ final class SectionRelocator {
     private final byte[] data;
     private final boolean bigEndian;
 
-    private SectionRelocator(ElfFile file, Bytes original) {
+    SectionRelocator(ElfFile file, Bytes original) {
         this.file = file;
         this.original = original;
         this.data = original.toArray(0, original.size());
         this.bigEndian = original.order() == ByteOrder.BIG_ENDIAN;
     }
 
-    static Bytes relocate(ElfFile file, ElfSection section, Bytes contents) {
-        SectionRelocator relocator = null;
-        for (ElfSection table : file.sectionHeaders()) {
-            if (table.info() == section.index() && file.holdsRelocations(table)) {
-                relocator = relocator == null ? new SectionRelocator(file, contents) : relocator;
-                relocator.applyTable(table);
-            }
-        }
-        return relocator == null
-                ? contents
-                : Bytes.wrap(contents.name(), MemorySegment.ofArray(relocator.data), contents.lifetime())
-                        .withOrder(contents.order());
+    Bytes result() {
+        return Bytes.wrap(original.name(), MemorySegment.ofArray(data), original.lifetime())
+                .withOrder(original.order());
     }
 
-    private void applyTable(ElfSection table) {
+    /** Takes the value of each symbol that the table can name, and returns how many entries it had. */
+    long applyTable(ElfSection table, long[] values) {
         int machine = file.header().machine();
         if (!DataRelocation.knows(machine)) {
             throw original.error(0, "cannot apply the relocations of ELF machine " + machine);
         }
-        long[] values = symbolValues(file.symbols(file.section(table.link())));
-        for (ElfRelocations entry = file.relocations(table); entry.next(); ) {
+        long count = 0;
+        for (ElfRelocations entry = file.relocations(table); entry.next(); count++) {
             DataRelocation relocation = DataRelocation.of(machine, entry.type());
             if (relocation == null) {
                 continue;
@@ -50,18 +40,7 @@ final class SectionRelocator {
             }
             apply(relocation, entry, values[(int) entry.symbol()] + entry.addend());
         }
-    }
-
-    private long[] symbolValues(ElfSymbols symbols) {
-        List<Section> sections = file.sections();
-        long[] values = new long[Math.toIntExact(symbols.count())];
-        while (symbols.next()) {
-            int index = symbols.sectionIndex();
-            long base =
-                    index > 0 && index < sections.size() ? sections.get(index).address() : 0;
-            values[(int) symbols.index()] = base + symbols.value();
-        }
-        return values;
+        return count;
     }
 
     private void apply(DataRelocation relocation, ElfRelocations entry, long value) {

@@ -1,7 +1,6 @@
 package dev.objlens.common.hash;
 
 import static java.lang.Integer.rotateRight;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -50,7 +49,7 @@ public final class Blake3 {
         return Integer.toUnsignedLong(value[0]) | (long) value[1] << 32;
     }
 
-    /** Returns the digest. */
+    /** Returns the digest of native memory or of a byte array's segment. */
     public byte[] hash(MemorySegment input) {
         hashTree(input);
         byte[] digest = new byte[LENGTH];
@@ -76,7 +75,7 @@ public final class Blake3 {
             } else {
                 count = 1;
                 int length = (int) Math.min(CHUNK, remaining);
-                MemorySegment.copy(input, JAVA_BYTE, done * CHUNK, chunk, 0, length);
+                input.asSlice(done * CHUNK, length).asByteBuffer().get(chunk, 0, length);
                 hashChunk(chunk, 0, length, done, chunks == 1 ? ROOT : 0);
             }
             done += count;

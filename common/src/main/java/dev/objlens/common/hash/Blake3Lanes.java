@@ -7,8 +7,8 @@ import static dev.objlens.common.hash.Blake3.SCHEDULE;
 import static java.lang.Integer.rotateRight;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /**
@@ -18,14 +18,12 @@ import java.util.Arrays;
 final class Blake3Lanes {
     static final int LANES = 256;
 
-    private static final ValueLayout.OfInt WORD = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     /** The words of a chunk and a gap of one cache line, without which all lanes would compete for a few cache sets. */
     private static final int STRIDE = (CHUNK + BLOCK) / Integer.BYTES;
 
     private final int[][] state = new int[16][LANES];
     private final int[][] message = new int[16][LANES];
     private final int[] words = new int[LANES * STRIDE];
-    private final MemorySegment window = MemorySegment.ofArray(words);
 
     /** Hashes a power of two of whole chunks, and leaves the chaining values of the two halves in {@code halves}. */
     void hashSubtree(MemorySegment input, long firstChunk, int count, int[] halves) {
@@ -44,16 +42,12 @@ final class Blake3Lanes {
     }
 
     private void load(MemorySegment input, long firstChunk, int count) {
+        IntBuffer source = input.asSlice(firstChunk * CHUNK, (long) count * CHUNK)
+                .asByteBuffer()
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asIntBuffer();
         for (int lane = 0; lane < count; lane++) {
-            long target = (long) lane * STRIDE * Integer.BYTES;
-            MemorySegment.copy(
-                    input,
-                    WORD,
-                    (firstChunk + lane) * CHUNK,
-                    window,
-                    ValueLayout.JAVA_INT,
-                    target,
-                    CHUNK / Integer.BYTES);
+            source.get(words, lane * STRIDE, CHUNK / Integer.BYTES);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.objlens.common.macho;
 
+import dev.objlens.common.bytes.Allowance;
+import dev.objlens.common.object.SymbolVisitor;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,30 +35,32 @@ public record DebugMap(List<DebugMap.Entry> objects) {
     public record Symbol(String name, long address, long size) {}
 
     public static DebugMap read(MachOFile file) {
+        file.bytes().requireHeap("its symbols", file.symbols().count() * SymbolVisitor.HEAP_PER_SYMBOL);
         List<Entry> objects = new ArrayList<>();
         List<Symbol> functions = new ArrayList<>();
         List<Symbol> variables = new ArrayList<>();
         Map<String, Long> globals = null;
         Symbol open = null;
+        Allowance names = new Allowance(file.bytes(), "the names in the debug map");
         for (MachOSymbols stab = file.symbols(); stab.next(); ) {
             switch (stab.type()) {
                 case MachO.N_OSO -> {
                     functions = new ArrayList<>();
                     variables = new ArrayList<>();
-                    objects.add(entry(stab, functions, variables));
+                    objects.add(entry(names.spend(stab.name()), stab.value(), functions, variables));
                 }
                 case MachO.N_FUN -> {
                     // They come in pairs: the name and address, then no name and the size.
-                    String name = stab.sourceName();
+                    String name = names.spend(stab.sourceName());
                     if (name.isEmpty() && open != null) {
                         functions.add(new Symbol(open.name(), open.address(), stab.value()));
                     }
                     open = name.isEmpty() ? null : new Symbol(name, stab.value(), 0);
                 }
-                case MachO.N_STSYM -> variables.add(new Symbol(stab.sourceName(), stab.value(), 0));
+                case MachO.N_STSYM -> variables.add(new Symbol(names.spend(stab.sourceName()), stab.value(), 0));
                 case MachO.N_GSYM -> {
-                    globals = globals == null ? globalAddresses(file) : globals;
-                    String name = stab.sourceName();
+                    globals = globals == null ? globalAddresses(file, names) : globals;
+                    String name = names.spend(stab.sourceName());
                     Long address = globals.get(name);
                     if (address != null) {
                         variables.add(new Symbol(name, address, 0));
@@ -68,23 +72,22 @@ public record DebugMap(List<DebugMap.Entry> objects) {
         return new DebugMap(List.copyOf(objects));
     }
 
-    private static Entry entry(MachOSymbols stab, List<Symbol> functions, List<Symbol> variables) {
-        String name = stab.name();
+    private static Entry entry(String name, long timestamp, List<Symbol> functions, List<Symbol> variables) {
         int parenthesis = name.endsWith(")") ? name.lastIndexOf('(') : -1;
         return new Entry(
                 parenthesis < 0 ? name : name.substring(0, parenthesis),
                 parenthesis < 0 ? null : name.substring(parenthesis + 1, name.length() - 1),
-                stab.value(),
+                timestamp,
                 Collections.unmodifiableList(functions),
                 Collections.unmodifiableList(variables));
     }
 
     /** Apple's linker leaves a global variable's address to its ordinary symbol. */
-    private static Map<String, Long> globalAddresses(MachOFile file) {
+    private static Map<String, Long> globalAddresses(MachOFile file, Allowance names) {
         Map<String, Long> addresses = new HashMap<>();
         for (MachOSymbols symbols = file.symbols(); symbols.next(); ) {
             if (symbols.isInSection() && (symbols.type() & (MachO.N_EXT | MachO.N_PEXT)) != 0) {
-                addresses.put(symbols.sourceName(), symbols.value());
+                addresses.put(names.spend(symbols.sourceName()), symbols.value());
             }
         }
         return addresses;

@@ -1,5 +1,6 @@
 package dev.objlens.common.macho;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.object.Section;
 import dev.objlens.common.object.SymbolVisitor;
 import dev.objlens.common.object.SymbolVisitor.Binding;
@@ -16,6 +17,8 @@ final class DefinedSymbols {
     static void visit(MachOFile file, SymbolVisitor visitor) {
         List<Section> sections = file.sections();
         long[] starts = file.functionStarts();
+        file.bytes().requireHeap("its symbols", file.symbols().count() * SymbolVisitor.HEAP_PER_SYMBOL);
+        Allowance names = new Allowance(file.bytes(), "the symbol names");
         for (MachOSymbols symbols = file.symbols(); symbols.next(); ) {
             if (!symbols.isInSection() || symbols.section() == 0 || symbols.section() > sections.size()) {
                 continue;
@@ -26,7 +29,7 @@ final class DefinedSymbols {
             if (section.kind() == Section.Kind.UNLOADED || !section.contains(address)) {
                 continue;
             }
-            String name = symbols.name();
+            String name = names.spend(symbols.name());
             if (name.isEmpty() || (!symbols.isExternal() && isTemporary(name))) {
                 continue;
             }

@@ -171,6 +171,7 @@ public final class MachOFile implements ObjectFile {
         if (table == null) {
             return new long[0];
         }
+        table.requireHeap("the function starts", table.size() * 3 * Long.BYTES);
         long withoutThumbBit = header.cpuType() == MachO.CPU_TYPE_ARM ? ~1L : -1L;
         long[] starts = new long[16];
         int count = 0;
@@ -297,6 +298,8 @@ public final class MachOFile implements ObjectFile {
                     header.size(), "the load commands run past the end of the file, which is truncated or damaged");
         }
         ByteReader in = bytes.reader(header.size()).limit(header.size() + header.commandsSize());
+        // The smallest command takes six times its size on the heap.
+        bytes.requireHeap("the load commands", 6 * header.commandsSize());
         List<LoadCommand> commands = new ArrayList<>();
         for (int i = 0; i < header.commandCount(); i++) {
             long offset = in.position();

@@ -4,6 +4,9 @@ import dev.objlens.common.bytes.Bytes;
 
 /** Receives a file's symbols without an object being made for each. */
 public interface SymbolVisitor {
+    /** About how many bytes a visitor keeps of each symbol, by which a table too large for the heap is refused. */
+    int HEAP_PER_SYMBOL = 96;
+
     /** What a symbol names. */
     enum Kind {
         FUNCTION,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -101,6 +102,37 @@ class BytesTest {
         assertThatThrownBy(() -> bytes.reader(content.length - 1).u8())
                 .hasMessageContaining("ends before its stated size");
         assertThat(bytes.toArray(0, 5000)).isEqualTo(Arrays.copyOf(content, 5000));
+    }
+
+    @Test
+    void stringsAndNumbersHaveLimits() {
+        byte[] endless = new byte[17 << 20];
+        Arrays.fill(endless, (byte) 0x80);
+        Bytes bytes = Bytes.copyOf("data", endless);
+        assertThatThrownBy(() -> bytes.string(0)).hasMessageContaining("limit of 16 MiB");
+        assertThatThrownBy(() -> bytes.reader(0).skipString()).hasMessageContaining("limit of 16 MiB");
+        assertThatThrownBy(() -> bytes.reader(0).uleb()).hasMessageContaining("limit of 32 bytes");
+    }
+
+    @Test
+    void thePartsOfAFileShareOneLimitAndEachCountsOnce() {
+        Bytes file = Bytes.copyOf("file", new byte[100]);
+        file.slice("a", 0, 50).decompressed(Compression.ZSTD, 40 << 20);
+        file.slice("a again", 0, 50).decompressed(Compression.ZSTD, 40 << 20);
+        assertThatThrownBy(() -> file.slice("b", 1, 50).decompressed(Compression.ZSTD, 40 << 20))
+                .hasMessageStartingWith("file: b: offset 0x0: decompresses to more than");
+    }
+
+    /** Inflating in one go writes over its own input, which is hardest on a stream whose end does not shrink. */
+    @Test
+    void libdeflateTakesAStreamThatEndsInNoise() throws IOException {
+        byte[] content = new byte[12 << 20];
+        byte[] noise = new byte[4 << 20];
+        new Random(1).nextBytes(noise);
+        System.arraycopy(noise, 0, content, content.length - noise.length, noise.length);
+        MemorySegment whole =
+                Libdeflate.inflate(Bytes.copyOf("data", compress(content, Compression.ZLIB)), content.length);
+        assertThat(whole.mismatch(MemorySegment.ofArray(content))).isEqualTo(-1);
     }
 
     private static byte[] numbered(int size) {

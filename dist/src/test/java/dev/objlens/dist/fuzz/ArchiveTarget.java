@@ -1,5 +1,9 @@
 package dev.objlens.dist.fuzz;
 
+import dev.objlens.common.archive.Containers;
+import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.Lifetime;
+import dev.objlens.common.object.ObjectFile;
 import java.io.IOException;
 import java.util.List;
 
@@ -20,6 +24,10 @@ final class ArchiveTarget extends FuzzTarget {
 
     @Override
     void run(Trial trial) throws IOException {
-        trial.command("readobj", "-h", trial.file());
+        Binaries.place(trial, "readobj/files", "gnu.a", "base.o", "a-member-with-a-long-name.o");
+        try (Lifetime lifetime = new Lifetime()) {
+            Bytes archive = Bytes.wrap(trial.folder() + "/input", trial.bytes().segment(), lifetime);
+            Containers.forEachFile(archive, ObjectFile::parse, Trial::checkMessage);
+        }
     }
 }
