@@ -96,7 +96,12 @@ public final class BuildIdCommand implements Command {
         }
         Survey survey;
         try (Progress progress = new Progress(console)) {
-            Survey.Listener listener = (done, total) -> progress.update("checked", done, total, "files");
+            Survey.Listener listener = (done, total) -> {
+                // Nothing is left to wait for after the last file, and asking about the terminal takes long.
+                if (done < total) {
+                    progress.update("checked", done, total, "files");
+                }
+            };
             survey = verify
                     ? Survey.verify(paths, verifier(options), listener)
                     : Survey.read(paths, threads(options), listener);

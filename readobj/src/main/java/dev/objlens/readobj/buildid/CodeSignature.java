@@ -31,6 +31,9 @@ record CodeSignature(
     private static final int CODE_DIRECTORY = 0xfade0c02;
     private static final int SUPPORTS_SCATTER = 0x20100;
     private static final int SUPPORTS_CODE_LIMIT_64 = 0x20300;
+    /** Pages have 4 or 16 KiB. With tiny ones, their hashes could outgrow the heap. */
+    private static final int LEAST_PAGE_BITS = 10;
+
     private static final int LC_ENCRYPTION_INFO = 0x21;
     private static final int LC_ENCRYPTION_INFO_64 = 0x2c;
 
@@ -99,6 +102,7 @@ record CodeSignature(
         long pageSize = pageBits == 0 ? limit : 1L << Math.min(pageBits, 40);
         hash = scattered || isEncrypted(file) ? null : hash;
         if (!blob.contains(hashes, pages * hashSize)
+                || (pageBits != 0 && pageBits < LEAST_PAGE_BITS)
                 || limit <= 0
                 || limit > file.bytes().size()
                 || (hash != null

@@ -76,6 +76,10 @@ final class ElfExamination implements Examination {
         if (evidence != null) {
             return new Verdict.Modified(evidence);
         }
+        Verdict ofGo = GoBuildId.verdictOnMiss(image, expected);
+        if (ofGo != null) {
+            return ofGo;
+        }
         if (note == null) {
             return miss(Verdict.Reason.NO_RECIPE, "the Go build id holds no hash of this file");
         }
@@ -112,7 +116,7 @@ final class ElfExamination implements Examination {
         if (file.section(".gnu_debuglink") != null && (stamp == null || stamp.linker() != Linker.MOLD)) {
             return "the id does not match, and .gnu_debuglink was added after linking";
         }
-        return GoBuildId.describes(image.identity().goId(), file.bytes()) ? "Go's content hash does not match" : null;
+        return null;
     }
 
     /** Tells whether the caller named a recipe that had all it needs, so that its failure means something. */

@@ -1,7 +1,5 @@
 package dev.objlens.readobj.buildid;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.objlens.common.hash.Blake3;
@@ -79,9 +77,11 @@ enum Hash {
         }
 
         private void feed(MemorySegment step) {
-            for (long at = 0; at < step.byteSize(); at += buffer.length) {
-                int length = (int) Math.min(buffer.length, step.byteSize() - at);
-                MemorySegment.copy(step, JAVA_BYTE, at, buffer, 0, length);
+            // A segment's own copy makes a young JVM spin and compile much more code.
+            ByteBuffer source = step.asByteBuffer();
+            while (source.hasRemaining()) {
+                int length = Math.min(buffer.length, source.remaining());
+                source.get(buffer, 0, length);
                 update(buffer, length);
             }
             release(step);

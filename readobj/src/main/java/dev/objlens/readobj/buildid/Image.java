@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** An open file, or one slice of a universal file, with its ids. */
 record Image(ObjectFile file, Identity identity) {
     private static final int NT_FDO_PACKAGING_METADATA = 0xcafe1a7e;
+    private static final int NOTE_TEXT_LIMIT = 1 << 20;
 
     static boolean recognizes(Bytes bytes) {
         Bytes first = bytes;
@@ -64,10 +65,14 @@ record Image(ObjectFile file, Identity identity) {
     }
 
     static @Nullable String textOf(@Nullable ElfNote note) {
-        return note == null
-                ? null
-                : note.descriptor().reader(0).paddedString((int)
-                        note.descriptor().size());
+        if (note == null) {
+            return null;
+        }
+        Bytes text = note.descriptor();
+        if (text.size() > NOTE_TEXT_LIMIT) {
+            throw text.error(0, "the " + note.owner() + " note is longer than the limit of 1 MiB");
+        }
+        return text.reader(0).paddedString((int) text.size());
     }
 
     /** Tells whether the file describes code that it does not hold. */

@@ -87,8 +87,9 @@ final class MachOExamination implements Examination {
 
     @Override
     public Verdict verdictOnMiss() {
-        if (GoBuildId.describes(image.identity().goId(), file.bytes())) {
-            return new Verdict.Modified("Go's content hash does not match");
+        Verdict ofGo = GoBuildId.verdictOnMiss(image, expected);
+        if (ofGo != null) {
+            return ofGo;
         }
         if (!isFromLld()) {
             String detail = "no recipe matches; Apple's linkers also hash what the file does not hold";

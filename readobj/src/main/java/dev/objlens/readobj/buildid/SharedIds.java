@@ -67,8 +67,10 @@ final class SharedIds {
                                 .segment());
                     }
                 }
-                if (!code.isEmpty()) {
-                    digests.add(HexFormat.of().formatHex(Hash.XXH3.of(new Message(code))));
+                Message message = new Message(code);
+                // Sections that overlap could make a small file take hours.
+                if (!code.isEmpty() && message.size() <= image.file().bytes().size()) {
+                    digests.add(HexFormat.of().formatHex(Hash.XXH3.of(message)));
                 }
             }
         } catch (InputException e) {

@@ -1,5 +1,6 @@
 package dev.objlens.readobj.dump;
 
+import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.elf.RelocationTypes;
 import java.util.HashMap;
@@ -13,9 +14,11 @@ final class Dump {
     final Request request;
     final Printer out;
     final Faults faults;
+    final WorkLimit limit;
     private final Map<Integer, RelocationTypes> relocationTypes = new HashMap<>();
 
-    Dump(Request request, Printer out, Faults faults) {
+    Dump(Request request, Printer out, Faults faults, WorkLimit limit) {
+        this.limit = limit;
         this.request = request;
         this.out = out;
         this.faults = faults;
@@ -26,10 +29,18 @@ final class Dump {
         int depth = out.depth();
         try {
             step.run();
+        } catch (WorkLimit.Exceeded e) {
+            throw e;
         } catch (InputException e) {
             faults.note(e);
             out.closeTo(depth);
         }
+    }
+
+    /** Returns a table, after counting a pass over it against the limit. */
+    Bytes counted(Bytes table) {
+        limit.spend(table.size());
+        return table;
     }
 
     RelocationTypes relocationTypes(int machine) {

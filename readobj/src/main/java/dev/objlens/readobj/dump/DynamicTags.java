@@ -110,6 +110,7 @@ final class DynamicTags {
                     "AARCH64_PAC_PLT",
                     "AARCH64_VARIANT_PCS",
                     "AARCH64_MEMTAG_GLOBALSSZ" -> decimal;
+            case "AARCH64_MEMTAG_GLOBALS" -> hex.toLowerCase(Locale.ROOT);
             case "PLTREL" ->
                 value == Elf.DT_REL || value == Elf.DT_RELA || value == Elf.DT_CREL ? GENERIC.name(value, hex) : hex;
             case "AARCH64_MEMTAG_MODE" ->

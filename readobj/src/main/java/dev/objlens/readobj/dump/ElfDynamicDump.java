@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Prints the dynamic table, and the names that it holds. */
 final class ElfDynamicDump {
     static final String NO_LOAD_NAME = "<Not found>";
+    private static final int NAME_BYTES_LIMIT = 16 << 20;
 
     private final Dump dump;
     private final Printer out;
     private final ElfFile file;
     private final @Nullable ElfDynamic dynamic;
+    private final List<ElfDynamic.Entry> entries;
     private @Nullable Bytes strings;
 
     ElfDynamicDump(Dump dump, ElfFile file) {
@@ -27,15 +29,32 @@ final class ElfDynamicDump {
         this.out = dump.out;
         this.file = file;
         this.dynamic = file.dynamic();
+        this.entries = dynamic == null ? List.of() : dynamic.entries();
     }
 
     String loadName() {
-        List<String> names = strings(Elf.DT_SONAME);
-        return names.isEmpty() ? NO_LOAD_NAME : names.getLast();
+        for (ElfDynamic.Entry entry : entries.reversed()) {
+            if (entry.tag() == Elf.DT_SONAME) {
+                return string(entry.value());
+            }
+        }
+        return NO_LOAD_NAME;
     }
 
     void printNeededLibraries() {
-        printLibraries(out, strings(Elf.DT_NEEDED));
+        List<String> libraries = new ArrayList<>();
+        long length = 0;
+        for (ElfDynamic.Entry entry : entries) {
+            if (entry.tag() == Elf.DT_NEEDED) {
+                libraries.add(string(entry.value()));
+                length += libraries.getLast().length();
+                if (length > NAME_BYTES_LIMIT) {
+                    throw new InputException(
+                            file.bytes().name(), "the names of its libraries add up to more than the limit of 16 MiB");
+                }
+            }
+        }
+        printLibraries(out, libraries);
     }
 
     static void printLibraries(Printer out, List<String> libraries) {
@@ -48,7 +67,6 @@ final class ElfDynamicDump {
     }
 
     void printTable() {
-        List<ElfDynamic.Entry> entries = dynamic == null ? List.of() : dynamic.entries();
         if (entries.isEmpty() && !out.isJson()) {
             return;
         }
@@ -106,22 +124,14 @@ final class ElfDynamicDump {
         out.close();
     }
 
-    private List<String> strings(long tag) {
-        List<String> found = new ArrayList<>();
-        for (ElfDynamic.Entry entry : dynamic == null ? List.<ElfDynamic.Entry>of() : dynamic.entries()) {
-            if (entry.tag() == tag) {
-                found.add(string(entry.value()));
-            }
-        }
-        return found;
-    }
-
     private String string(long offset) {
         try {
             strings = strings == null ? findStrings() : strings;
             return strings.string(offset);
         } catch (InputException e) {
             dump.faults.note(e);
+            // Looking for the table, or for the end of a string, may have gone through all of it.
+            dump.limit.spend(strings == null ? file.bytes().size() : strings.size());
             return Dump.UNREADABLE;
         }
     }

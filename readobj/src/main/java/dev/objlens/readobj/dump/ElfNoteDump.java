@@ -15,6 +15,7 @@ import java.util.HexFormat;
 final class ElfNoteDump {
     private static final int NT_FILE = 0x46494c45;
     private static final int ABI_TAG_SIZE = 16;
+    private static final int VALUE_LIMIT = 16 << 20;
 
     private final Dump dump;
     private final Printer out;
@@ -47,6 +48,7 @@ final class ElfNoteDump {
     }
 
     private void printArea(String name, long offset, long size, long alignment) {
+        dump.limit.spend(file.bytes().contains(offset, size) ? size : 0);
         out.open("NoteSection");
         out.string("Name", name);
         out.hex("Offset", offset);
@@ -85,7 +87,7 @@ final class ElfNoteDump {
             case 1 -> {
                 return printAbiTag(data);
             }
-            case Elf.NT_GNU_BUILD_ID -> out.string("Build ID", HexFormat.of().formatHex(data.toArray(0, data.size())));
+            case Elf.NT_GNU_BUILD_ID -> out.string("Build ID", HexFormat.of().formatHex(valueOf(data)));
             case 4 -> printText("Version", data);
             case 5 -> GnuProperties.print(out, data, file.header());
             default -> {
@@ -172,6 +174,13 @@ final class ElfNoteDump {
     }
 
     private void printText(String label, Bytes data) {
-        out.string(label, new ByteSink().put(data.toArray(0, data.size())));
+        out.string(label, new ByteSink().put(valueOf(data)));
+    }
+
+    private static byte[] valueOf(Bytes data) {
+        if (data.size() > VALUE_LIMIT) {
+            throw data.error(0, "a note's text or id is longer than the limit of 16 MiB");
+        }
+        return data.toArray(0, data.size());
     }
 }

@@ -25,6 +25,7 @@ final class ElfRelocationDump {
     private static final long DYNAMIC = -1;
 
     private static final int TYPE_SLOTS = 64;
+    private static final int KEPT_SYMBOL_TABLES = 4;
 
     private final Dump dump;
     private final ElfFile file;
@@ -99,8 +100,15 @@ final class ElfRelocationDump {
     }
 
     private void printTable(Bytes table, RelocationEncoding encoding, long link) {
-        ElfRelocations all = new ElfRelocations(file.header(), table, encoding);
+        ElfRelocations all = new ElfRelocations(file.header(), dump.counted(table), encoding);
         if (all.isPacked() || all.count() <= Printer.RANGE_LENGTH) {
+            if (!shortTables.containsKey(link)) {
+                // Opening a symbol table goes through all section headers and versions.
+                dump.limit.spend(file.bytes().size());
+                if (shortTables.size() == KEPT_SYMBOL_TABLES) {
+                    shortTables.clear();
+                }
+            }
             shortTables.computeIfAbsent(link, Entries::new).print(dump.out, all, Long.MAX_VALUE);
             return;
         }
@@ -124,6 +132,7 @@ final class ElfRelocationDump {
         private final int[] cachedTypes = new int[TYPE_SLOTS];
         private final @Nullable ByteSink[] cachedTypeNames = new ByteSink[TYPE_SLOTS];
         private @Nullable SymbolNames names;
+        private @Nullable InputException unopenable;
 
         Entries(long link) {
             this.link = link;
@@ -136,6 +145,7 @@ final class ElfRelocationDump {
         }
 
         private void printEntry(Printer out, ElfRelocations entry) {
+            ByteSink symbol = entry.symbol() == 0 ? NO_SYMBOL : symbolName(entry.symbol());
             if (expanded) {
                 out.open("Relocation");
             } else {
@@ -143,7 +153,7 @@ final class ElfRelocationDump {
             }
             out.hex("Offset", entry.offset());
             out.named("Type", typeName(entry.type()), Integer.toUnsignedLong(entry.type()));
-            out.named("Symbol", entry.symbol() == 0 ? NO_SYMBOL : symbolName(entry.symbol()), entry.symbol());
+            out.named("Symbol", symbol, entry.symbol());
             // llvm-readobj shows an addend of 0 for a packed table that has none.
             if (entry.hasAddends() || entry.encoding() == RelocationEncoding.ANDROID_REL) {
                 out.hex("Addend", entry.addend() & wordMask);
@@ -153,13 +163,27 @@ final class ElfRelocationDump {
 
         private ByteSink symbolName(long index) {
             try {
-                names = names == null ? openNames() : names;
-                ByteSink name = names.of(index);
+                ByteSink name = (names == null ? openOnce() : names).of(index);
                 return name.size() == 0 ? NAMELESS : name;
+            } catch (WorkLimit.Exceeded e) {
+                throw e;
             } catch (InputException e) {
                 dump.faults.note(e);
+                dump.limit.spend(WorkLimit.FAULT_BYTES);
                 return new ByteSink().ascii(Dump.UNREADABLE);
             }
+        }
+
+        private SymbolNames openOnce() {
+            if (unopenable == null) {
+                try {
+                    names = openNames();
+                    return names;
+                } catch (InputException e) {
+                    unopenable = e;
+                }
+            }
+            throw unopenable;
         }
 
         private SymbolNames openNames() {

@@ -15,6 +15,8 @@ import java.util.function.Consumer;
 
 /** Walks the files of a command line, and prints the requested parts of each object in them. */
 final class FileDump {
+    private static final String STDIN = "<stdin>";
+
     private final Dump dump;
     private final Console console;
 
@@ -25,6 +27,7 @@ final class FileDump {
 
     void printAll() {
         for (String path : dump.request.files()) {
+            dump.limit.startFile();
             try (Lifetime lifetime = new Lifetime()) {
                 Bytes whole = read(path, lifetime);
                 Containers.forEachFile(whole, bytes -> printObject(bytes, whole.name()), this::fail);
@@ -35,12 +38,22 @@ final class FileDump {
     }
 
     private Bytes read(String path, Lifetime lifetime) {
+        return path.equals("-")
+                ? readInput()
+                : Bytes.map(Path.of(path), lifetime).withName(path);
+    }
+
+    private Bytes readInput() {
+        // Reading holds the bytes twice.
+        int most = (int) Math.min(Runtime.getRuntime().maxMemory() / 4, Integer.MAX_VALUE - 16);
         try {
-            return path.equals("-")
-                    ? Bytes.copyOf("<stdin>", console.in().readAllBytes())
-                    : Bytes.map(Path.of(path), lifetime).withName(path);
+            byte[] content = console.in().readNBytes(most);
+            if (content.length == most) {
+                throw new InputException(STDIN, "is over the limit of " + (most >> 20) + " MiB; give a file's path");
+            }
+            return Bytes.copyOf(STDIN, content);
         } catch (IOException e) {
-            throw new InputException("<stdin>", e);
+            throw new InputException(STDIN, e);
         }
     }
 
@@ -56,6 +69,7 @@ final class FileDump {
         String within = bytes.name().substring(path.length());
         String member = within.startsWith(" (") ? within.substring(within.indexOf(')') + 1) : within;
         String name = path + member;
+        dump.limit.startObject(bytes.name(), bytes.size());
         if (ElfFile.recognizes(bytes)) {
             ElfFile file = ElfFile.salvage(bytes, dump.faults::note);
             ElfDump elf = new ElfDump(dump, file);

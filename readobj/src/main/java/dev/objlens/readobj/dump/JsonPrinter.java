@@ -19,17 +19,26 @@ import org.jspecify.annotations.Nullable;
 /** Renders structures as the elements of an open JSON array, in the shapes of llvm-readobj's JSON style. */
 final class JsonPrinter implements Printer {
     private static final int DEPTH_LIMIT = 16;
+    private static final int BYTES_PER_NUMBER = 4;
 
     private final JsonGenerator json;
     private final @Nullable Output output;
-    /** For each open structure, how many JSON arrays and objects it began. */
+    private final WorkLimit limit;
+    private final Runnable beforeEntry;
+    /** For each open structure, how deep the JSON was nested before it. */
     private final int[] levels = new int[DEPTH_LIMIT];
 
     private final Map<String, SerializedString> encodedLabels = new HashMap<>();
     private int depth;
 
     /** Takes the output to which the generator writes, or null if all must pass through the generator. */
-    JsonPrinter(JsonGenerator json, @Nullable Output output) {
+    JsonPrinter(JsonGenerator json, @Nullable Output output, WorkLimit limit) {
+        this(json, output, limit, limit::check);
+    }
+
+    private JsonPrinter(JsonGenerator json, @Nullable Output output, WorkLimit limit, Runnable beforeEntry) {
+        this.limit = limit;
+        this.beforeEntry = beforeEntry;
         this.output = output;
         this.json = json;
     }
@@ -49,9 +58,12 @@ final class JsonPrinter implements Printer {
 
     @Override
     public void open(String name) {
+        if (json.getOutputContext().inArray() || depth == 0) {
+            beforeEntry.run();
+        }
         // An element of an array can only be named by an object around it.
         boolean wrapped = !name.isEmpty() && !json.getOutputContext().inObject();
-        levels[depth++] = wrapped ? 2 : 1;
+        levels[depth++] = nesting();
         write(() -> {
             if (wrapped) {
                 json.writeStartObject();
@@ -70,7 +82,7 @@ final class JsonPrinter implements Printer {
 
     @Override
     public void openList(String name) {
-        levels[depth++] = 1;
+        levels[depth++] = nesting();
         write(() -> json.writeArrayFieldStart(name));
     }
 
@@ -84,13 +96,12 @@ final class JsonPrinter implements Printer {
         open("");
         number("SectionIndex", index);
         string("SectionName", sectionName);
-        levels[depth - 1]++;
         write(() -> json.writeArrayFieldStart(listName));
     }
 
     @Override
     public void close() {
-        for (int left = levels[--depth]; left > 0; left--) {
+        for (int left = nesting() - levels[--depth]; left > 0; left--) {
             write(() -> {
                 if (json.getOutputContext().inArray()) {
                     json.writeEndArray();
@@ -185,6 +196,7 @@ final class JsonPrinter implements Printer {
 
     @Override
     public void block(String label, Bytes data) {
+        limit.spend(BYTES_PER_NUMBER * data.size());
         data(label, null, data);
     }
 
@@ -224,10 +236,12 @@ final class JsonPrinter implements Printer {
         write(json::flush);
         ParallelRanges.print(
                 output,
+                limit,
                 1,
                 count,
                 newRangePrinter,
-                (sink, action) -> Json.continueArray(sink, elements -> action.accept(new JsonPrinter(elements, null))));
+                (sink, drain, action) -> Json.continueArray(
+                        sink, elements -> action.accept(new JsonPrinter(elements, null, limit, drain))));
     }
 
     private void data(String label, @Nullable String spelled, Bytes data) {
@@ -244,6 +258,10 @@ final class JsonPrinter implements Printer {
         });
         close();
         close();
+    }
+
+    private int nesting() {
+        return json.getOutputContext().getNestingDepth();
     }
 
     private SerializedString encoded(String label) {

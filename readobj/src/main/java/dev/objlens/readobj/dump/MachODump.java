@@ -205,7 +205,7 @@ final class MachODump {
         if (row) {
             out.string("Extern", replace(name, entry.isScattered() ? "n/a" : entry.isExternal() ? "1" : "0"));
         }
-        out.named("Type", replace(name, types.name(entry.type(), types.size() == 0 ? "" : "Unknown")), entry.type());
+        out.named("Type", replace(name, types.name(entry.type(), "Unknown")), entry.type());
         if (row) {
             out.number("Scattered", entry.isScattered() ? 1 : 0);
         }
@@ -227,6 +227,7 @@ final class MachODump {
             return name;
         } catch (FormatException e) {
             dump.faults.note(e);
+            dump.limit.spend(name.size() + WorkLimit.FAULT_BYTES);
             return replace(name, Dump.UNREADABLE);
         }
     }

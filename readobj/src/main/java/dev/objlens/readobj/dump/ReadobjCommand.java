@@ -52,22 +52,18 @@ public final class ReadobjCommand implements Command {
             throw new UsageException("no input file given");
         }
         Faults faults = new Faults(console);
+        WorkLimit limit = new WorkLimit(console.out());
         if (request.json()) {
             Json.write(console.out(), json -> {
                 if (request.prettyJson()) {
                     json.useDefaultPrettyPrinter();
                 }
                 json.writeStartArray();
-                new FileDump(
-                                new Dump(
-                                        request,
-                                        new JsonPrinter(json, request.prettyJson() ? null : console.out()),
-                                        faults),
-                                console)
-                        .printAll();
+                Printer out = new JsonPrinter(json, request.prettyJson() ? null : console.out(), limit);
+                new FileDump(new Dump(request, out, faults, limit), console).printAll();
             });
         } else {
-            new FileDump(new Dump(request, new TextPrinter(console.out()), faults), console).printAll();
+            new FileDump(new Dump(request, new TextPrinter(console.out(), limit), faults, limit), console).printAll();
         }
         return faults.any() ? FAILED : DONE;
     }

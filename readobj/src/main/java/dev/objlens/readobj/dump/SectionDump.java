@@ -1,6 +1,5 @@
 package dev.objlens.readobj.dump;
 
-import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
 import java.util.Arrays;
@@ -13,6 +12,9 @@ import java.util.function.Supplier;
 final class SectionDump {
     /** A section of any format, by the number that users know it by. */
     record Source(int number, String name, long address, Supplier<Bytes> contents) {}
+
+    private static final int CHUNK = 8 << 10;
+    private static final int STRING_LIMIT = 16 << 20;
 
     private SectionDump() {}
 
@@ -32,7 +34,7 @@ final class SectionDump {
                 }
             }
             if (chosen) {
-                dump.attempt(() -> printSection(dump.out, section, asHex));
+                dump.attempt(() -> printSection(dump, section, asHex));
             }
         }
         dump.out.close();
@@ -50,13 +52,14 @@ final class SectionDump {
         }
     }
 
-    private static void printSection(Printer out, Source section, boolean asHex) {
+    private static void printSection(Dump dump, Source section, boolean asHex) {
+        Printer out = dump.out;
         if (!out.isJson()) {
             out.item("\n" + (asHex ? "Hex" : "String") + " dump of section '" + section.name() + "':");
             if (asHex) {
                 HexLines.printDump(out, section.contents().get(), section.address());
             } else {
-                printStrings(out, section.contents().get());
+                printStrings(out, dump.counted(section.contents().get()));
             }
             return;
         }
@@ -68,7 +71,7 @@ final class SectionDump {
             out.block("Data", section.contents().get());
         } else {
             out.openList("Strings");
-            printStrings(out, section.contents().get());
+            printStrings(out, dump.counted(section.contents().get()));
             out.close();
         }
         out.close();
@@ -77,41 +80,47 @@ final class SectionDump {
     private static void printStrings(Printer out, Bytes data) {
         ByteSink string = new ByteSink();
         ByteSink line = new ByteSink();
-        long terminatedSize = terminatedSize(data);
-        for (ByteReader in = data.reader(0); in.hasRemaining(); ) {
-            long offset = in.position();
-            string.truncate(0);
-            if (offset < terminatedSize) {
-                in.stringTo(string);
-            } else {
-                string.put(in.array(in.remaining()));
+        byte[] chunk = new byte[CHUNK];
+        for (long at = 0; at < data.size(); at += CHUNK) {
+            int length = (int) Math.min(CHUNK, data.size() - at);
+            data.copyTo(at, chunk, 0, length);
+            int start = 0;
+            for (int end; (end = nextNul(chunk, start, length)) < length; start = end + 1) {
+                printString(out, at + end, string.put(chunk, start, end - start), line);
             }
-            Pages.releaseBehind(data, offset, in.position());
-            if (string.size() == 0) {
-                continue;
+            if (string.put(chunk, start, length - start).size() > STRING_LIMIT) {
+                throw data.error(at + length - string.size(), "a string is longer than the limit of 16 MiB");
             }
-            if (out.isJson()) {
-                out.open("");
-                out.hex("Offset", offset);
-                out.string("String", string);
-                out.close();
-            } else {
-                formatString(offset, string, line);
-                out.item(line);
-            }
+            Pages.releaseBehind(data, at, at + length);
         }
+        // The last string need not end with a NUL.
+        printString(out, data.size(), string, line);
     }
 
-    /** Returns where the last NUL ends, since the last string need not have one. */
-    private static long terminatedSize(Bytes data) {
-        ByteReader in = data.reader(0);
-        for (long end = data.size(); end > 0; end--) {
-            in.seek(end - 1);
-            if (in.u8() == 0) {
-                return end;
-            }
+    private static int nextNul(byte[] chunk, int start, int length) {
+        int at = start;
+        while (at < length && chunk[at] != 0) {
+            at++;
         }
-        return 0;
+        return at;
+    }
+
+    /** Prints and empties a string that ends at an offset. */
+    private static void printString(Printer out, long end, ByteSink string, ByteSink line) {
+        if (string.size() == 0) {
+            return;
+        }
+        long offset = end - string.size();
+        if (out.isJson()) {
+            out.open("");
+            out.hex("Offset", offset);
+            out.string("String", string);
+            out.close();
+        } else {
+            formatString(offset, string, line);
+            out.item(line);
+        }
+        string.truncate(0);
     }
 
     private static void formatString(long offset, ByteSink string, ByteSink line) {

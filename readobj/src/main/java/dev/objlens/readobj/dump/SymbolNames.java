@@ -16,9 +16,12 @@ final class SymbolNames {
     /** Relocations name the same few symbols over and over, so a cache of fixed size spares most of the reading. */
     private static final int CACHE_SLOTS = 1 << 13;
 
+    private static final int CACHED_LENGTH = 2048;
+
     final ElfSymbols symbols;
     private final ElfFile file;
     private final Faults faults;
+    private final WorkLimit limit;
     private final ByteReader strings;
     private final boolean decorated;
     private final @Nullable ElfVersions versions;
@@ -41,6 +44,7 @@ final class SymbolNames {
         this.symbols = symbols;
         this.file = file;
         this.faults = dump.faults;
+        this.limit = dump.limit;
         this.strings = symbols.names().reader(0);
         this.decorated = style != Style.BARE;
         this.versions = style == Style.VERSIONED ? readVersions(file, faults) : null;
@@ -62,7 +66,7 @@ final class SymbolNames {
             symbols.moveTo(index);
             name = name == null ? new ByteSink() : name;
             spellCurrent(name);
-            cachedNames[slot] = name;
+            cachedNames[slot] = name.size() <= CACHED_LENGTH ? name : null;
             cachedIndexes[slot] = index;
         }
         return name;
@@ -80,6 +84,8 @@ final class SymbolNames {
             }
         } catch (FormatException e) {
             faults.note(e);
+            // A string without an end has been read as far as the table goes.
+            limit.spend(name.size() + mangled.size() + WorkLimit.FAULT_BYTES);
             name.truncate(0);
             name.ascii(Dump.UNREADABLE);
         }

@@ -16,21 +16,33 @@ final class TextPrinter implements Printer {
     private static final int DEPTH_LIMIT = 16;
     private static final byte[] SPACES = " ".repeat(2 * DEPTH_LIMIT).getBytes(UTF_8);
 
+    private static final int FULL = 64 << 10;
+    private static final int RANGE_FULL = 4 << 20;
+
     /** Null in a printer of ranges, whose text its caller writes. */
     private final @Nullable Output output;
 
+    private final WorkLimit limit;
     private final ByteSink text;
+    private final int full;
+    private final Runnable drain;
     private final String[] lastLines = new String[DEPTH_LIMIT];
     private int depth;
     private int indent;
     private boolean inRow;
 
-    TextPrinter(Output output) {
-        this(output, output.sink(), 0);
+    TextPrinter(Output output, WorkLimit limit) {
+        this(output, limit, output.sink(), 0, () -> {
+            output.flush();
+            limit.check();
+        });
     }
 
-    private TextPrinter(@Nullable Output output, ByteSink text, int indent) {
+    private TextPrinter(@Nullable Output output, WorkLimit limit, ByteSink text, int indent, Runnable drain) {
         this.output = output;
+        this.limit = limit;
+        this.full = output == null ? RANGE_FULL : FULL;
+        this.drain = drain;
         this.text = text;
         this.indent = indent;
     }
@@ -42,6 +54,7 @@ final class TextPrinter implements Printer {
 
     @Override
     public void openFile(FileSummary summary) {
+        drainIfFull();
         text.put('\n');
         summary.print(this);
         lastLines[depth++] = "";
@@ -49,12 +62,14 @@ final class TextPrinter implements Printer {
 
     @Override
     public void open(String name) {
+        drainIfFull();
         startLine().ascii(name).ascii(name.isEmpty() ? "{\n" : " {\n");
         enter("}");
     }
 
     @Override
     public void openRow(String name) {
+        drainIfFull();
         startLine();
         inRow = true;
     }
@@ -89,7 +104,6 @@ final class TextPrinter implements Printer {
             indent -= 2;
             startLine().ascii(lastLines[depth]).put('\n');
         }
-        flushIfFull();
     }
 
     @Override
@@ -163,7 +177,7 @@ final class TextPrinter implements Printer {
     @Override
     public void bytes(String label, @Nullable String spelled, byte[] value) {
         startField(label);
-        if (spelled != null) {
+        if (spelled != null && !spelled.isEmpty()) {
             text.text(spelled).put(' ');
         }
         for (int i = 0; i < value.length; i++) {
@@ -182,8 +196,8 @@ final class TextPrinter implements Printer {
 
     @Override
     public void item(ByteSink value) {
+        drainIfFull();
         startLine().put(value.array(), 0, value.size()).put('\n');
-        flushIfFull();
     }
 
     @Override
@@ -199,10 +213,11 @@ final class TextPrinter implements Printer {
         }
         ParallelRanges.print(
                 output,
+                limit,
                 0,
                 count,
                 newRangePrinter,
-                (sink, action) -> action.accept(new TextPrinter(null, sink, indent)));
+                (sink, drainRange, action) -> action.accept(new TextPrinter(null, limit, sink, indent, drainRange)));
     }
 
     private void enter(String lastLine) {
@@ -222,9 +237,10 @@ final class TextPrinter implements Printer {
         text.put(inRow ? ' ' : '\n');
     }
 
-    private void flushIfFull() {
-        if (output != null) {
-            output.flushIfFull();
+    /** It may throw, so it comes before an entry and never while one is being closed. */
+    private void drainIfFull() {
+        if (text.size() >= full) {
+            drain.run();
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.objlens.readobj.relocs.OverflowReport.Headroom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** Headroom without relocations: it assumes that code refers to both ends of every section, and unwind data to code. */
 final class LayoutEstimate {
@@ -34,33 +35,39 @@ final class LayoutEstimate {
         Rule fromCode = rule(machine, "R_X86_64_PC32", "R_AARCH64_ADR_PREL_PG_HI21", "R_RISCV_PCREL_HI20");
         Rule fromData = rule(machine, "R_X86_64_PC32", "R_AARCH64_PREL32", "R_RISCV_32_PCREL");
         boolean hasAbsoluteCode = machine == Elf.EM_X86_64 && file.header().type() == Elf.ET_EXEC;
+        List<ElfSection> everything = outermost(sections, _ -> true);
+        List<ElfSection> code = outermost(sections, section -> section.has(Elf.SHF_EXECINSTR));
+        List<ElfSection> data = outermost(sections, section -> section.name().startsWith(".data"));
         List<Headroom> estimates = new ArrayList<>();
         for (ElfSection source : sections) {
             // One line for each source is enough: its furthest target.
             if (source.has(Elf.SHF_EXECINSTR)) {
-                addTightest(fromCode, source, sections, estimates);
+                addTightest(fromCode, source, everything, estimates);
                 if (hasAbsoluteCode && source.name().equals(".text") && source.address() == (int) source.address()) {
-                    addTightest(Objects.requireNonNull(Rules.named("R_X86_64_32S")), source, sections, estimates);
+                    addTightest(Objects.requireNonNull(Rules.named("R_X86_64_32S")), source, everything, estimates);
                 }
             } else if (source.name().startsWith(".eh_frame")) {
-                addTightest(
-                        fromData,
-                        source,
-                        sections.stream()
-                                .filter(each -> each.has(Elf.SHF_EXECINSTR))
-                                .toList(),
-                        estimates);
+                addTightest(fromData, source, code, estimates);
             } else if (source.name().equals(".gcc_except_table")) {
-                addTightest(
-                        fromData,
-                        source,
-                        sections.stream()
-                                .filter(each -> each.name().startsWith(".data"))
-                                .toList(),
-                        estimates);
+                addTightest(fromData, source, data, estimates);
             }
         }
         return estimates;
+    }
+
+    /** Returns the one that starts first and the one that ends last. A kernel's addresses lie just below 0. */
+    private static List<ElfSection> outermost(List<ElfSection> sections, Predicate<ElfSection> wanted) {
+        ElfSection first = null;
+        ElfSection last = null;
+        for (ElfSection section : sections) {
+            if (wanted.test(section)) {
+                first = first == null || section.address() < first.address() ? section : first;
+                last = last == null || section.address() + section.size() > last.address() + last.size()
+                        ? section
+                        : last;
+            }
+        }
+        return first == null || last == null ? List.of() : List.of(first, last);
     }
 
     /** The loader's own tables and the notes are not. */

@@ -1,6 +1,7 @@
 package dev.objlens.readobj.relocs;
 
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.HeapShare;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -42,6 +43,9 @@ public final class LinkMap {
         }
     }
 
+    /** Roughly what the objects for a line take, beside its text. */
+    private static final int BYTES_PER_LINE = 128;
+
     private final List<OutputSection> outputs = new ArrayList<>();
     private final Map<String, Namesakes> sections = new HashMap<>();
     private final Map<String, Namesakes> symbols = new HashMap<>();
@@ -51,12 +55,20 @@ public final class LinkMap {
     /**
      * Reads the map of lld, mold, GNU ld or gold, which may be gzipped.
      *
-     * @throws InputException if it cannot be read or is no such map
+     * @throws InputException if it cannot be read, is no such map or would fill half of the heap
      */
     public static LinkMap read(Path path) {
+        return read(path, HeapShare.half(path));
+    }
+
+    static LinkMap read(Path path, HeapShare heap) {
         LinkMap map = new LinkMap();
         try (InputStream in = TextLines.open(path)) {
-            TextLines.forEach(in, path.toString(), new MapParser(map));
+            MapParser parser = new MapParser(map);
+            TextLines.forEach(in, path.toString(), line -> {
+                heap.take(BYTES_PER_LINE + line.length(), "sections and symbols");
+                parser.accept(line);
+            });
         } catch (IOException e) {
             throw new InputException(path, e);
         }

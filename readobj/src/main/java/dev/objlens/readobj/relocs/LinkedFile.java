@@ -75,6 +75,8 @@ final class LinkedFile {
 
     private static List<Task> tasks(ElfFile file) {
         List<Task> tasks = new ArrayList<>();
+        long tableBytes = 0;
+        long sourceBytes = 0;
         for (ElfSection table : file.sectionHeaders()) {
             boolean hasAddends = table.type() == Elf.SHT_RELA || table.type() == Elf.SHT_CREL;
             if (!hasAddends || table.has(Elf.SHF_ALLOC) || table.info() == 0 || table.size() == 0) {
@@ -87,6 +89,12 @@ final class LinkedFile {
             }
             if (file.section(table.link()).type() != Elf.SHT_SYMTAB) {
                 throw file.bytes().error(table.offset(), table.name() + " has no symbol table");
+            }
+            tableBytes += file.contents(table).size();
+            sourceBytes +=
+                    source.has(Elf.SHF_COMPRESSED) ? file.contents(source).size() : 0;
+            if (Math.max(tableBytes, sourceBytes) > file.bytes().size()) {
+                throw file.bytes().error(table.offset(), "relocation tables or their sections overlap");
             }
             Bytes contents = file.decompressedContents(source);
             ElfRelocations entries = file.relocations(table);

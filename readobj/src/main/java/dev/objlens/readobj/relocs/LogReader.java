@@ -1,7 +1,7 @@
 package dev.objlens.readobj.relocs;
 
 import dev.objlens.common.bytes.InputException;
-import dev.objlens.common.demangle.Demangler;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.readobj.relocs.OverflowReport.Group;
 import dev.objlens.readobj.relocs.OverflowReport.Range;
 import dev.objlens.readobj.relocs.OverflowReport.Sample;
@@ -30,22 +30,27 @@ final class LogReader implements Consumer<String> {
             "offset overflow in ",
             "failed to convert GOTPCREL");
 
-    private final MessageParser parser = new MessageParser();
     private final SectionNames names;
     private final Tally tally;
+    private final long heapLimit;
     private final Set<String> limitFlags = new TreeSet<>();
     private final TreeSet<String> unparsed = new TreeSet<>();
+    private MessageParser parser = new MessageParser();
+    private HeapShare heap = new HeapShare("", 0);
     private long unparsedCount;
     private boolean foundAny;
     /** The last message, to which the lines that follow may add. */
     private @Nullable Diagnostic pending;
 
-    LogReader(@Nullable LinkMap map, int sampleLimit) {
+    LogReader(@Nullable LinkMap map, int sampleLimit, long heapLimit) {
+        this.heapLimit = heapLimit;
         this.names = new SectionNames(map);
         this.tally = new Tally(sampleLimit);
     }
 
     void read(InputStream in, String name) {
+        parser = new MessageParser();
+        heap = new HeapShare(name, heapLimit - tally.heldBytes());
         foundAny = false;
         try {
             if (TextLines.forEach(in, name, this) && !foundAny) {
@@ -82,7 +87,8 @@ final class LogReader implements Consumer<String> {
     }
 
     List<Group> groups() {
-        return tally.groups(TextLines::decode, LogReader::readable);
+        ReadableNames readable = new ReadableNames();
+        return tally.groups(TextLines::decode, (_, sample) -> readable(sample, readable));
     }
 
     List<String> limitFlags() {
@@ -144,10 +150,12 @@ final class LogReader implements Consumer<String> {
         String target = message.targetSymbol != null ? message.targetSymbol : message.targetSection;
         var sample =
                 new Sample(message.object, message.section, message.offset, message.function, target, message.value);
+        long before = tally.heldBytes();
         tally.add(message.type, names.source(message), names.target(message), range, sample);
+        heap.take(tally.heldBytes() - before, "groups and samples");
     }
 
-    private static Sample readable(Sample raw) {
+    private static Sample readable(Sample raw, ReadableNames names) {
         String section = decode(raw.section());
         String symbol = decode(raw.symbol());
         String target = decode(raw.target());
@@ -155,13 +163,7 @@ final class LogReader implements Consumer<String> {
         if (symbol == null && section != null && section.contains("._Z")) {
             symbol = section.substring(section.indexOf("._Z") + 1);
         }
-        return new Sample(
-                decode(raw.object()),
-                section,
-                raw.offset(),
-                symbol == null ? null : Demangler.demangle(symbol),
-                target == null ? null : Demangler.demangle(target),
-                raw.value());
+        return new Sample(decode(raw.object()), section, raw.offset(), names.of(symbol), names.of(target), raw.value());
     }
 
     private static @Nullable String decode(@Nullable String raw) {

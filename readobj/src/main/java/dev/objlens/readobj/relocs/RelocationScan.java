@@ -6,7 +6,6 @@ import dev.objlens.common.elf.Elf;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.elf.ElfRelocations;
 import dev.objlens.common.elf.ElfSection;
-import dev.objlens.common.elf.ElfSymbols;
 import dev.objlens.readobj.relocs.OverflowReport.Group;
 import dev.objlens.readobj.relocs.OverflowReport.Headroom;
 import dev.objlens.readobj.relocs.OverflowReport.Relocations;
@@ -40,7 +39,6 @@ final class RelocationScan {
     private final @Nullable Rule[] rules;
     private final Map<Long, Fit> fits = new HashMap<>();
     private final Tally overflows;
-    private final ElfSymbols symbols;
     private long lastKey = -1;
     private Fit lastFit = new Fit();
     private long checked;
@@ -58,7 +56,6 @@ final class RelocationScan {
         this.wrapsAt32Bits = file.header().machine() == Elf.EM_RISCV && file.addressSize() == Integer.BYTES;
         this.rules = rules;
         this.overflows = new Tally(sampleLimit);
-        this.symbols = targets.newCursor();
     }
 
     void scan(ElfRelocations entries, long count) {
@@ -76,6 +73,7 @@ final class RelocationScan {
         }
     }
 
+    /** Few samples are kept, so their targets are the numbers of symbols until {@link SampleOwners} names them. */
     List<Group> overflows() {
         return overflows.groups();
     }
@@ -130,7 +128,7 @@ final class RelocationScan {
             long middle = rule.value(table.address() + table.size() / 2, place);
             long actual = middle + rule.field().wrap(stored - middle);
             boolean plausible = actual == stored || (rule.isLongRange() && (!direct || rule.route() == Rule.Route.GOT));
-            if (plausible && rule.reaches(table, place, actual)) {
+            if (plausible && table.overlaps(rule.firstTarget(place, actual), rule.targetSpan())) {
                 record(rule, offset, symbol, index, actual);
                 return true;
             }
@@ -220,9 +218,7 @@ final class RelocationScan {
     }
 
     private void recordOverflow(Rule rule, long offset, int symbol, int target, long value) {
-        String section = targets.section(target).name();
-        String name = symbols.moveTo(symbol).name();
-        var sample = new Sample(null, source.name(), offset, null, name.isEmpty() ? section : name, value);
-        overflows.add(rule.name(), source.name(), section, rule.range(), sample);
+        var sample = new Sample(null, source.name(), offset, null, Integer.toString(symbol), value);
+        overflows.add(rule.name(), source.name(), targets.section(target).name(), rule.range(), sample);
     }
 }

@@ -112,17 +112,21 @@ record Rule(int machine, int type, String name, Base base, Field field, Range ra
         return isRounded() ? (value + PAGE / 2) & -PAGE : value;
     }
 
-    /** Tells whether a reference with this value may be to somewhere in a section. */
-    boolean reaches(OutputSection section, long place, long value) {
+    /** Returns the first of the {@link #targetSpan} addresses that a reference with this value may be to. */
+    long firstTarget(long place, long value) {
         long from = switch (base) {
             case ABSOLUTE -> 0;
             case PLACE -> place;
             case PAGE_OF_PLACE -> place & -PAGE;
         };
+        return from + value - (isRounded() ? PAGE / 2 : 0);
+    }
+
+    long targetSpan() {
         if (isRounded() || base == Base.PAGE_OF_PLACE) {
-            return section.overlaps(from + value - (isRounded() ? PAGE / 2 : 0), PAGE);
+            return PAGE;
         }
-        return section.overlaps(from + value, machine == Elf.EM_X86_64 && base == Base.PLACE ? X86_BIAS + 1 : 1);
+        return machine == Elf.EM_X86_64 && base == Base.PLACE ? X86_BIAS + 1 : 1;
     }
 
     /** GNU ld wants every distance signed; the other linkers let AArch64's PREL32 and PREL16 be unsigned too. */

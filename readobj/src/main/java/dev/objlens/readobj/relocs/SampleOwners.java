@@ -1,70 +1,94 @@
 package dev.objlens.readobj.relocs;
 
-import dev.objlens.common.demangle.Demangler;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.elf.ElfSymbols;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.readobj.relocs.OverflowReport.Group;
 import dev.objlens.readobj.relocs.OverflowReport.Sample;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the symbol, and by a map the object, that holds each sample of a linked file, in one pass over either. */
+/** Names the target of each sample of a linked file, the symbol that holds it and, by a map, the object. */
 final class SampleOwners {
-    private final Map<String, NavigableMap<Long, String>> symbols = new HashMap<>();
-    private final Map<String, NavigableMap<Long, String>> objects = new HashMap<>();
+    /** What holds the sampled offsets of each section. The first claim counts. */
+    private static final class Owners<T> {
+        private final Map<String, NavigableSet<Long>> unclaimed = new HashMap<>();
+        private final Map<List<?>, T> claimed = new HashMap<>();
 
-    SampleOwners(ElfFile file, Targets targets, @Nullable LinkMap map, List<Group> groups) {
-        for (Group group : groups) {
-            for (Sample sample : group.samples()) {
-                long offset = Objects.requireNonNull(sample.offset());
-                symbols.computeIfAbsent(group.source(), _ -> new TreeMap<>()).put(offset, "");
-                objects.computeIfAbsent(group.source(), _ -> new TreeMap<>()).put(offset, "");
+        Owners(List<Group> groups) {
+            for (Group group : groups) {
+                for (Sample sample : group.samples()) {
+                    unclaimed
+                            .computeIfAbsent(group.source(), _ -> new TreeSet<>())
+                            .add(Objects.requireNonNull(sample.offset()));
+                }
             }
         }
-        for (ElfSymbols cursor = targets.newCursor(); !symbols.isEmpty() && cursor.next(); ) {
-            int index = cursor.sectionIndex();
+
+        void claim(OutputSection section, long address, long size, T owner) {
+            NavigableSet<Long> offsets = unclaimed.get(section.name());
+            long start = address - section.address();
+            if (offsets != null && start + size > start) {
+                Set<Long> covered = offsets.subSet(start, start + size);
+                for (long offset : covered) {
+                    claimed.put(List.of(section.name(), offset), owner);
+                }
+                covered.clear();
+            }
+        }
+
+        @Nullable
+        T of(Sample sample) {
+            return claimed.get(Arrays.asList(sample.section(), sample.offset()));
+        }
+    }
+
+    private final ElfSymbols cursor;
+    private final Owners<Long> symbols;
+    private final Owners<String> objects;
+    private final ReadableNames readable = new ReadableNames();
+    private final HeapShare heap;
+
+    SampleOwners(ElfFile file, Targets targets, @Nullable LinkMap map, List<Group> groups) {
+        heap = new HeapShare(file.bytes().name(), HeapShare.ofHeap(8));
+        cursor = targets.newCursor();
+        symbols = new Owners<>(groups);
+        objects = new Owners<>(groups);
+        // Global symbols come last, and are the better names.
+        for (long symbol = groups.isEmpty() ? -1 : cursor.count() - 1; symbol >= 0; symbol--) {
+            int index = cursor.moveTo(symbol).sectionIndex();
             if (index > 0 && index < file.sectionHeaders().size()) {
-                claim(symbols, targets.section(index), cursor.value(), cursor.size(), cursor::name);
+                symbols.claim(targets.section(index), cursor.value(), cursor.size(), symbol);
             }
         }
         if (map != null) {
-            map.forEachSection(place -> claim(
-                    objects, place.output(), place.address(), place.size(), () -> TextLines.decode(place.file())));
+            map.forEachSection(place -> objects.claim(place.output(), place.address(), place.size(), place.file()));
         }
     }
 
-    Sample complete(Sample sample) {
-        String symbol = ownerOf(symbols, sample);
+    Sample complete(String targetSection, Sample sample) {
+        String object = objects.of(sample);
+        Long symbol = symbols.of(sample);
+        String target = nameOf(Long.parseLong(Objects.requireNonNull(sample.target())));
         return new Sample(
-                ownerOf(objects, sample),
+                object == null || object.isEmpty() ? null : TextLines.decode(object),
                 sample.section(),
                 sample.offset(),
-                symbol == null ? null : Demangler.demangle(symbol),
-                sample.target() == null ? null : Demangler.demangle(sample.target()),
+                symbol == null ? null : nameOf(symbol),
+                target == null ? targetSection : target,
                 sample.value());
     }
 
-    private static void claim(
-            Map<String, NavigableMap<Long, String>> owners,
-            OutputSection section,
-            long address,
-            long size,
-            Supplier<String> name) {
-        NavigableMap<Long, String> offsets = owners.get(section.name());
-        long start = address - section.address();
-        if (offsets != null && start + size > start) {
-            offsets.subMap(start, start + size).replaceAll((_, _) -> name.get());
-        }
-    }
-
-    private static @Nullable String ownerOf(Map<String, NavigableMap<Long, String>> owners, Sample sample) {
-        String owner = Objects.requireNonNull(owners.get(sample.section())).get(sample.offset());
-        return owner == null || owner.isEmpty() ? null : owner;
+    private @Nullable String nameOf(long symbol) {
+        String name = cursor.moveTo(symbol).name();
+        heap.take(name.length(), "sampled names");
+        return name.isEmpty() ? null : readable.of(name);
     }
 }

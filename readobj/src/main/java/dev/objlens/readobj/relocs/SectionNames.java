@@ -36,14 +36,17 @@ final class SectionNames {
         ".ARM.extab"
     };
 
+    private static final int CACHED_CHARS = 16 << 20;
+
     private final @Nullable LinkMap map;
-    private final List<OutputSection> layout;
+    private final AddressIndex layout;
     private final Map<String, String> demangled = new HashMap<>();
+    private long cachedChars;
     private boolean usedInputSections;
 
     SectionNames(@Nullable LinkMap map) {
         this.map = map;
-        this.layout = map == null ? List.of() : map.layout();
+        this.layout = new AddressIndex(map == null ? List.of() : map.layout());
     }
 
     boolean usedInputSections() {
@@ -73,10 +76,24 @@ final class SectionNames {
             output = map.outputOfSymbol(file, symbol);
             // gold demangles in its map only.
             if (output == null && symbol.startsWith("_Z")) {
-                output = map.outputOfSymbol(file, demangled.computeIfAbsent(symbol, Demangler::demangle));
+                output = map.outputOfSymbol(file, demangle(symbol));
             }
         }
         return output;
+    }
+
+    private String demangle(String symbol) {
+        String name = demangled.get(symbol);
+        if (name == null) {
+            if (cachedChars > CACHED_CHARS) {
+                demangled.clear();
+                cachedChars = 0;
+            }
+            name = Demangler.demangle(symbol);
+            demangled.put(symbol, name);
+            cachedChars += symbol.length() + name.length() + Tally.OBJECT_BYTES;
+        }
+        return name;
     }
 
     /** Where a message names no target, or one that the map lacks, its value still leads to an address. */
@@ -96,16 +113,7 @@ final class SectionNames {
             // The value may be an offset into a section that is not loaded.
             return null;
         }
-        OutputSection only = null;
-        for (OutputSection candidate : layout) {
-            if (rule.reaches(candidate, place, message.value)) {
-                if (only != null) {
-                    return null;
-                }
-                only = candidate;
-            }
-        }
-        return only;
+        return layout.only(rule.firstTarget(place, message.value), rule.targetSpan());
     }
 
     private String folded(@Nullable String section) {
@@ -120,6 +128,12 @@ final class SectionNames {
                 return prefix;
             }
         }
-        return section;
+        // GNU ld's names for the variables that -fcommon leaves to the linker.
+        return switch (section) {
+            case "COMMON" -> ".bss";
+            case "LARGE_COMMON" -> ".lbss";
+            case ".scommon" -> ".sbss";
+            default -> section;
+        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.objlens.readobj.relocs;
 
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.elf.Elf;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.elf.ElfSection;
@@ -10,6 +11,9 @@ import java.util.List;
 
 /** What a linked file's relocations can refer to: its symbols, as flat arrays, and its linker-made tables. */
 final class Targets {
+    /** A reference is looked for in each; a linker makes four at most. */
+    private static final int TABLE_LIMIT = 64;
+
     private final ElfFile file;
     private final ElfSection table;
     private final long[] addresses;
@@ -32,9 +36,14 @@ final class Targets {
                 gots.add(section.index());
             }
         }
+        if (plts.size() + gots.size() > TABLE_LIMIT) {
+            throw new InputException(
+                    file.bytes().name(), "has more than the limit of " + TABLE_LIMIT + " PLT and GOT sections");
+        }
         int absolute = names.size();
         names.add(new OutputSection(SectionNames.ABSOLUTE, 0, 0));
         ElfSymbols symbols = file.symbols(table);
+        file.bytes().requireHeap("its symbols", symbols.count() * (Long.BYTES + Integer.BYTES));
         addresses = new long[Math.toIntExact(symbols.count())];
         sections = new int[addresses.length];
         for (int i = 0; i < addresses.length; i++) {
@@ -65,11 +74,6 @@ final class Targets {
     /** Tells whether a symbol's value is never what a reference to it holds. */
     boolean isIndirect(int symbol) {
         return indirect.get(symbol);
-    }
-
-    /** Returns the number of the file's sections, and one more that stands for absolute symbols. */
-    int sectionCount() {
-        return names.size();
     }
 
     OutputSection section(int index) {

@@ -24,9 +24,12 @@ import org.jspecify.annotations.Nullable;
  * Each char of a line is one byte of UTF-8, which spares decoding what is never shown; {@link #decode} does that.
  */
 final class TextLines {
-    private static final int BLOCK = 128 << 10;
+    private static final int BLOCK = 32 << 10;
     private static final int LINE_LIMIT = 16 << 20;
     private static final char ESCAPE = 0x1b;
+    /** What copying from a web page makes of spaces. */
+    private static final String NO_BREAK_SPACE = "\u00c2\u00a0";
+
     private static final List<String> OTHER_ARCHIVES = List.of("\u00fd7zXZ", "(\u00b5/\u00fd", "PK\3\4", "BZh9");
 
     private TextLines() {}
@@ -46,9 +49,9 @@ final class TextLines {
             Reader utf16 = wide ? new InputStreamReader(in, UTF_16) : null;
             in.skipNBytes(start.startsWith("\u00ef\u00bb\u00bf") ? 3 : 0);
             byte[] buffer = new byte[BLOCK];
-            String rest = "";
+            StringBuilder rest = new StringBuilder();
             for (String block; (block = utf16 == null ? read(in, buffer) : read(utf16)) != null; ) {
-                rest = split(rest, block.indexOf('\r') < 0 ? block : block.replace('\r', '\n'), action);
+                split(rest, block.indexOf('\r') < 0 ? block : block.replace('\r', '\n'), action);
                 if (rest.length() > LINE_LIMIT) {
                     throw new InputException(name, "a line is longer than the limit of 16 MiB");
                 }
@@ -76,7 +79,7 @@ final class TextLines {
         return new String(raw.getBytes(ISO_8859_1), UTF_8);
     }
 
-    static String encode(String text) {
+    private static String encode(String text) {
         return new String(text.getBytes(UTF_8), ISO_8859_1);
     }
 
@@ -101,19 +104,29 @@ final class TextLines {
         return length < 0 ? null : encode(new String(buffer, 0, length));
     }
 
-    /** Returns the start of a line that the block does not end. */
-    private static String split(String begun, String block, Consumer<String> action) {
-        boolean coloured = block.indexOf(ESCAPE) >= 0 || begun.indexOf(ESCAPE) >= 0;
+    /** Takes and leaves in {@code begun} the start of a line that a block does not end. */
+    private static void split(StringBuilder begun, String block, Consumer<String> action) {
+        boolean decorated = block.indexOf(ESCAPE) >= 0 || block.indexOf(NO_BREAK_SPACE.charAt(0)) >= 0;
         int start = 0;
         for (int end; (end = block.indexOf('\n', start)) >= 0; start = end + 1) {
-            String line = start == 0 ? begun.concat(block.substring(0, end)) : block.substring(start, end);
+            String line = block.substring(start, end);
+            if (start == 0) {
+                line = plain(begun.append(line).toString());
+                begun.setLength(0);
+            } else if (decorated) {
+                line = plain(line);
+            }
             // Text copied from a terminal is padded.
-            line = (coloured ? withoutColour(line) : line).stripTrailing();
+            line = line.stripTrailing();
             if (!line.isEmpty()) {
                 action.accept(line);
             }
         }
-        return start == 0 ? begun.concat(block) : block.substring(start);
+        begun.append(block.substring(start));
+    }
+
+    private static String plain(String line) {
+        return (line.indexOf(ESCAPE) < 0 ? line : withoutColour(line)).replace(NO_BREAK_SPACE, " ");
     }
 
     /** Drops each {@code ESC [ parameters letter}. */

@@ -13,11 +13,16 @@ import dev.objlens.common.elf.ElfNote;
 import dev.objlens.common.elf.ElfSection;
 import dev.objlens.common.macho.MachOFile;
 import dev.objlens.common.object.ObjectFile;
+import dev.objlens.testdata.ElfBuilder;
 import dev.objlens.testdata.Fixtures;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
@@ -123,7 +128,7 @@ class VerifierTest {
         assertModified(plain.expecting(Linker.LLD, Style.SHA1), lld, "--build-id=sha1");
         assertModified(plain, sample("../debugfile/prog"), ".gnu_debuglink");
         assertModified(plain, sample("../debugfile/dwz"), ".gnu_debugaltlink");
-        assertModified(plain, changed("go-hashed", "sample data"), "Go's content hash");
+        assertModified(plain.expecting(Linker.GO, null), changed("go-hashed", "sample data"), "Go's content hash");
         assertModified(plain, changed("ld64.lld22-arm64", "sample data"), "bytes at offset 0x4000");
         assertModified(plain, changed("ld64-arm64", "sample data"), "code signature");
     }
@@ -138,7 +143,57 @@ class VerifierTest {
     void theGoIdOfAnEmbeddedArchiveIsNoEvidence() throws IOException {
         Path program = Files.copy(sample("go-hashed"), folder.resolve("program"));
         Files.writeString(program, "build\t-buildmode=c-archive\n", StandardOpenOption.APPEND);
-        assertThat(verdict(Verifier.standard(), program)).isInstanceOf(Verdict.NotRecomputable.class);
+        assertThat(verdict(Verifier.standard().expecting(Linker.GO, null), program))
+                .isInstanceOf(Verdict.NotRecomputable.class);
+    }
+
+    /** The settings are as Go 1.19 records them; under -trimpath it leaves out the linker's flags. */
+    @ParameterizedTest
+    @CsvSource({
+        "'', cannot be recomputed",
+        "-compiler=gc, modified",
+        "-compiler=gc;-ldflags=-s, modified",
+        "-compiler=gc;-ldflags=-buildid=A/B/C/D, cannot be recomputed",
+        "-compiler=gc;-ldflags=\"-w -buildid A/B/C/D\", cannot be recomputed",
+        "-compiler=gc;-trimpath=true, cannot be recomputed"
+    })
+    void aGoIdThatMayHaveBeenGivenIsNoEvidence(String settings, String label) throws IOException {
+        Path program = Files.copy(sample("go-hashed"), folder.resolve("program"));
+        Files.writeString(program, (";" + settings).replace(";", "\nbuild\t") + "\n", StandardOpenOption.APPEND);
+        assertThat(verdict(Verifier.standard(), program).label()).isEqualTo(label);
+    }
+
+    @Test
+    void aGnuIdMadeFromTheUnhashedGoIdShowsThatGoComputedIt() throws Exception {
+        byte[] content = Files.readAllBytes(sample("go-hashed"));
+        byte[] unhashed = Identity.of(sample("go-unhashed")).getFirst().goId().getBytes(ISO_8859_1);
+        byte[] gnuId = MessageDigest.getInstance("SHA-256").digest(unhashed);
+        gnuId[0] ^= -1;
+        long at = ElfFile.parse(Bytes.copyOf("", content)).buildIdNote().descriptorOffset();
+        System.arraycopy(gnuId, 0, content, (int) at, 20);
+        Path longer = Files.write(folder.resolve("program"), Arrays.copyOf(content, content.length + 1));
+        assertModified(Verifier.standard(), longer, "Go's content hash");
+    }
+
+    @Test
+    void aSignatureWithTinyPagesIsMalformed() throws IOException {
+        byte[] content = Files.readAllBytes(sample("ld64-arm64"));
+        int directory = new String(content, ISO_8859_1).indexOf("\u00fa\u00de\u000c\u0002");
+        // One page of two bytes.
+        ByteBuffer.wrap(content)
+                .putInt(directory + 28, 1)
+                .putInt(directory + 32, 2)
+                .put(directory + 39, (byte) 1);
+        Path file = Files.write(folder.resolve("tiny"), content);
+        assertThatThrownBy(() -> Verifier.standard().verify(file)).hasMessageContaining("page hashes do not fit");
+    }
+
+    @Test
+    void aHugePackageNoteIsRefused() throws IOException {
+        ElfBuilder elf = new ElfBuilder(8, ByteOrder.LITTLE_ENDIAN, Elf.EM_X86_64);
+        elf.section(".note", Elf.SHT_NOTE, 0, 0, 0, elf.fields().note("FDO", 0xcafe1a7eL, new long[300_000]));
+        Path file = elf.write(folder.resolve("package"));
+        assertThatThrownBy(() -> Identity.of(file)).hasMessageContaining("limit of 1 MiB");
     }
 
     @Test

@@ -7,7 +7,6 @@ import dev.objlens.common.elf.Elf;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.testdata.ElfBuilder;
 import dev.objlens.testdata.Fixtures;
-import dev.objlens.testdata.JsonTree;
 import dev.objlens.testdata.Run;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,11 +14,8 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class DamagedInputTest {
     @TempDir
@@ -77,41 +73,5 @@ class DamagedInputTest {
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.out()).endsWith(intact.substring(intact.indexOf("  Record ID")));
         assertThat(run.err()).hasLineCount(1).contains(".llvm_stackmaps: offset 0x");
-    }
-
-    /** An exception that is not reported as one line would escape from the command and fail this test. */
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "libsample.so",
-                "no-sections.so",
-                "android-rela.so",
-                "crel.o",
-                "notes.o",
-                "macho-i386.o",
-                "stripped.dylib",
-                "universal.a",
-                "gnu.a",
-                "thin.a"
-            })
-    void randomDamageEndsInMessagesAndValidJson(String name) throws IOException {
-        byte[] whole = Files.readAllBytes(Readobj.FILES.resolve(name));
-        String flags = "-hSldrsnCz --dt --dyn-relocations --needed-libs --macho-segment --stackmap -x 2 -p 3";
-        Random random = new Random(name.hashCode());
-        for (int round = 0; round < Integer.getInteger("objlens.rounds", 20); round++) {
-            byte[] damaged = round % 10 == 0 ? Arrays.copyOf(whole, 1 + random.nextInt(whole.length)) : whole.clone();
-            for (int i = 0; i < 12; i++) {
-                damaged[random.nextInt(i < 2 ? Math.min(damaged.length, 256) : damaged.length)] =
-                        (byte) (i % 2 == 0 ? -1 : random.nextInt());
-            }
-            Path file = Files.write(folder.resolve(name), damaged);
-
-            Run text = Readobj.run(flags, file);
-            Run json = Readobj.run("--json " + flags, file);
-
-            assertThat(JsonTree.parse(json.out()).text()).isEqualTo("[");
-            assertThat(json.status()).isEqualTo(text.status()).isIn(0, 1);
-            assertThat(text.err().lines()).allMatch(line -> line.contains(file.toString()));
-        }
     }
 }

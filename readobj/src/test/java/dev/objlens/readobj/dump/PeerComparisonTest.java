@@ -1,5 +1,7 @@
 package dev.objlens.readobj.dump;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.objlens.common.elf.Elf;
 import dev.objlens.testdata.ElfBuilder;
 import dev.objlens.testdata.Fixtures;
@@ -77,7 +79,7 @@ class PeerComparisonTest {
             ElfBuilder.Fields tags = elf.fields();
             ranges(2, 0x40000020, 0x60000000, 0x6fffe000, 0x6ffffee0, 0x6fffffe0, 0x70000020, 0x7fffffe0)
                     .filter(tag -> tag != Elf.DT_SONAME && tag != Elf.DT_SYMTAB)
-                    .forEach(tag -> tags.words(tag, machine % 2 == 0 ? -1 : 1));
+                    .forEach(tag -> tags.words(tag, machine % 2 == 0 ? -1 : tag == 0x7000000d ? 0xabc : 1));
             elf.section(".dynamic", Elf.SHT_DYNAMIC, 0, 0, 16, tags.words(0, 0));
             elf.section(
                     ".note",
@@ -141,6 +143,14 @@ class PeerComparisonTest {
                 0,
                 elf.fields().note("big", 9, new long[0x4000]).note("big", 9, new long[0x4005]));
         Readobj.assertSameAsPeer("-h -r -s -n -x .rela -p .strtab", elf.write(folder.resolve("long")));
+    }
+
+    @Test
+    void machOWithAnUnknownProcessorAndANamelessSection() throws IOException {
+        byte[] content = Files.readAllBytes(Readobj.FILES.resolve("macho-powerpc.o"));
+        content[7] = 99;
+        content[new String(content, ISO_8859_1).indexOf("__text")] = 0;
+        Readobj.assertSameAsPeer("-S -r", Files.write(folder.resolve("a.o"), content));
     }
 
     @ParameterizedTest

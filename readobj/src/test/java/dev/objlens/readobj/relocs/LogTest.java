@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.objlens.testdata.Fixtures;
 import dev.objlens.testdata.Run;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -50,6 +51,8 @@ class LogTest {
             mold: error: b.o:(.text.m): relocation R_X86_64_PC32 against .bss.abc out of range: 2147483648 is not in [-2147483648, 2147483648) | R_X86_64_PC32 .text .bss 1 | 1
             /src/a.cpp:3:(.text._Z1f+0x4): relocation truncated to fit: R_X86_64_PC32 against symbol `g' defined in .bss.g[g] section in a.o | R_X86_64_PC32 .text .bss 1 | 0
             (.text.m+0x16): relocation truncated to fit: R_X86_64_PC32 against symbol `abs' defined in *ABS* section in a.out | R_X86_64_PC32 .text *ABS* 1 | 0
+            (.text+0x2): relocation truncated to fit: R_X86_64_PC32 against symbol `c' defined in COMMON section in a.o | R_X86_64_PC32 .text .bss 1 | 0
+            (.text+0x2): relocation truncated to fit: R_X86_64_PC32 against symbol `c' defined in LARGE_COMMON section in a.o | R_X86_64_PC32 .text .lbss 1 | 0
             (.init+0x7): relocation truncated to fit: R_X86_64_PC32 against undefined symbol `weak' | R_X86_64_PC32 .init *UND* 1 | 0
             b.a(b.o)(.gcc_except_table._Z1f+0x0): error: relocation overflow: reference to local symbol 2 in b.a(b.o) | unknown .gcc_except_table unknown 1 | 0
             a.cpp:3: error: relocation overflow: reference to '_Z1gv' defined in a.o | unknown unknown unknown 1 | 0
@@ -76,6 +79,7 @@ class LogTest {
         List<byte[]> variants = List.of(
                 noisy.getBytes(UTF_8),
                 packed.toByteArray(),
+                text.replace(' ', '\u00a0').getBytes(UTF_8),
                 ("\ufeff" + text.strip()).getBytes(UTF_8),
                 ("\ufeff" + text).getBytes(UTF_16LE));
         for (byte[] variant : variants) {
@@ -105,6 +109,27 @@ class LogTest {
         Path paddedMap =
                 Files.writeString(folder.resolve("map"), Files.readString(map).replace("\n", "  \n"));
         assertThat(Reports.of(paddedLog, paddedMap)).isEqualTo(Reports.of(log, map));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"lld.map", "bfd.map", "gold.map", "mold.map"})
+    void aMapCopiedFromAWebPageReadsLikeACleanOne(String name) throws IOException {
+        Path log = Reports.fixture("x86_64/lld.log");
+        Path map = Reports.fixture("x86_64/" + name);
+        Path copied =
+                Files.writeString(folder.resolve("map"), Files.readString(map).replace(' ', '\u00a0'));
+        assertThat(Reports.of(log, copied)).isEqualTo(Reports.of(log, map));
+    }
+
+    @Test
+    void aFunctionOfOneLogIsNotCarriedIntoTheNext() {
+        OverflowAnalysis analysis = new OverflowAnalysis(null, 1);
+        for (String log : List.of(
+                "a.o: in function `f':", "(.text+0x2): relocation truncated to fit: R_X86_64_PC32 against `.bss'")) {
+            analysis.addLog(new ByteArrayInputStream(log.getBytes(UTF_8)), "log");
+        }
+        assertThat(analysis.report().overflows().getFirst().samples())
+                .containsExactly(new OverflowReport.Sample(null, ".text", 2L, null, ".bss", null));
     }
 
     @Test
