@@ -10,14 +10,21 @@ public final class AddressSpace {
     /** On every 64-bit architecture but s390 and SPARC, the kernel has the upper half. */
     private static final long KERNEL_START = Long.MIN_VALUE;
 
-    private final Overlay<Mapping> mappings;
+    /** A mapping, and how many forks had led to the process that made it. */
+    private record Made(Mapping mapping, long forks) {}
+
+    private final Overlay<Made> mappings;
+    private final long forks;
+    private final long forkedPid;
 
     public AddressSpace() {
-        this(new Overlay<>());
+        this(new Overlay<>(), 0, 0);
     }
 
-    private AddressSpace(Overlay<Mapping> mappings) {
+    private AddressSpace(Overlay<Made> mappings, long forks, long forkedPid) {
         this.mappings = mappings;
+        this.forks = forks;
+        this.forkedPid = forkedPid;
     }
 
     /**
@@ -47,17 +54,23 @@ public final class AddressSpace {
 
     /** Adds a mapping, which like {@code mmap} replaces whatever it overlaps. */
     public synchronized AddressSpace add(Mapping mapping) {
-        mappings.put(mapping.start(), mapping.end(), mapping);
+        mappings.put(mapping.start(), mapping.end(), new Made(mapping, forks));
         return this;
     }
 
     public synchronized @Nullable Mapping mappingAt(long address) {
-        return mappings.at(address);
+        Made made = mappings.at(address);
+        return made == null ? null : made.forks() == forks ? made.mapping() : inherited(made.mapping(), forkedPid);
+    }
+
+    /** Returns the number of mapped ranges. A mapping that a later one divides counts as two. */
+    public synchronized int size() {
+        return mappings.size();
     }
 
     /** Returns a copy for a child process, whose own {@code perf-PID.map} goes before that of the process which made a mapping. */
     public synchronized AddressSpace forkedAs(long childPid) {
-        return new AddressSpace(mappings.copy(mapping -> inherited(mapping, childPid)));
+        return new AddressSpace(mappings.copy(), forks + 1, childPid);
     }
 
     private static Mapping inherited(Mapping mapping, long childPid) {

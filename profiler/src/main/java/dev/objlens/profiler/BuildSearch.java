@@ -39,9 +39,9 @@ final class BuildSearch implements AutoCloseable {
         this.options = options;
     }
 
-    /** Returns where a recorded path lies under another root. */
+    /** Returns where a recorded path lies under another root, which ".." does not leave. */
     static Path under(Path root, String path) {
-        return Path.of(root.toString(), path);
+        return Path.of(root.toString(), Path.of("/", path).normalize().toString());
     }
 
     /** Returns the folder in which perf keeps a build's files. Before Linux 4.8 it was the file itself. */

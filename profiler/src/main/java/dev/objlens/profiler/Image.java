@@ -4,6 +4,7 @@ import dev.objlens.common.object.BuildId;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a mapping shows, with all that is known to tell its build from another. Immutable. */
@@ -55,7 +56,6 @@ public final class Image {
     private long generation;
     private long pid;
     private boolean live;
-    private @Nullable String key;
 
     private Image(Kind kind, String name) {
         this.kind = kind;
@@ -220,14 +220,23 @@ public final class Image {
         return buildId.equals(actual) || Arrays.equals(buildId.toByteArray(), Arrays.copyOf(actual.toByteArray(), 20));
     }
 
+    /** Processes that map one build share it, whatever their inodes and roots. */
     @Override
     public boolean equals(Object other) {
-        return other instanceof Image image && key().equals(image.key());
+        return other instanceof Image image
+                && kind == image.kind
+                && name.equals(image.name)
+                && (buildId != null ? buildId.equals(image.buildId) : image.buildId == null && isSameFile(image))
+                && live == image.live
+                && anchor.address() == image.anchor.address()
+                && Objects.equals(release, image.release)
+                && Objects.equals(parent, image.parent);
     }
 
     @Override
     public int hashCode() {
-        return key().hashCode();
+        int build = buildId != null ? buildId.hex().hashCode() : Long.hashCode(31 * stamp.inode() + generation + pid);
+        return 31 * (31 * name.hashCode() + build) + Long.hashCode(anchor.address()) + Objects.hashCode(parent);
     }
 
     @Override
@@ -235,18 +244,11 @@ public final class Image {
         return name;
     }
 
-    /** Processes that map one build share it, whatever their inodes and roots. */
-    private String key() {
-        String result = key;
-        if (result == null) {
-            String build = buildId != null
-                    ? buildId.hex()
-                    : stamp.inode() + " " + generation + " " + stamp.deleted() + " " + pid;
-            result = kind + " " + build + " " + live + " " + anchor.address() + " " + release + " " + name
-                    + (parent == null ? "" : "\0" + parent.key());
-            key = result;
-        }
-        return result;
+    private boolean isSameFile(Image other) {
+        return stamp.inode() == other.stamp.inode()
+                && generation == other.generation
+                && stamp.deleted() == other.stamp.deleted()
+                && pid == other.pid;
     }
 
     private Image copy() {

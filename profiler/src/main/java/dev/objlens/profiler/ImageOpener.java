@@ -2,15 +2,21 @@ package dev.objlens.profiler;
 
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.profiler.Location.Reason;
+import java.lang.ref.WeakReference;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Knows the places where each kind of image may lie. */
 final class ImageOpener {
     private final ResolverOptions options;
     private final KernelOpener kernels;
+
+    /** The children of a process share its map, for as long as one of them is open. */
+    private final Map<Path, WeakReference<PerfMap>> perfMaps = new HashMap<>();
 
     ImageOpener(ResolverOptions options) {
         this.options = options;
@@ -25,7 +31,7 @@ final class ImageOpener {
                 case VDSO -> openVdso(mapping);
                 case KERNEL -> kernels.openKernel(image);
                 case KERNEL_MODULE -> kernels.openModule(image);
-                case JIT -> new PerfMap(perfMaps(image));
+                case JIT -> new GeneratedCode(perfMapPlaces(image), this::perfMap);
                 case KERNEL_FUNCTION -> new Source.OneFunction(image.name());
             };
         } catch (InputException | InvalidPathException e) {
@@ -41,7 +47,7 @@ final class ImageOpener {
             search.offerTrusted(BuildSearch.under(options.root, image.baseName()));
         }
         // With another root, this machine's files count only if they can prove themselves.
-        if (options.root == null || image.buildId() != null || image.inode() != 0) {
+        if (options.root == null || (!options.onlyRoot && (image.buildId() != null || image.inode() != 0))) {
             search.offerChecked(Path.of(image.name()));
         }
         search.offerCache(options.buildIdCache);
@@ -75,7 +81,7 @@ final class ImageOpener {
             byte[] loaded = image.isLive()
                     ? ProcFiles.memory(ProcFiles.of(image.pid(), "mem"), mapping.start(), mapping.size())
                     : null;
-            if (loaded == null && (sameAsOurs || image.buildId() != null)) {
+            if (loaded == null && !options.onlyRoot && (sameAsOurs || image.buildId() != null)) {
                 loaded = ProcessMaps.ownVdso();
             }
             if (loaded != null) {
@@ -86,7 +92,18 @@ final class ImageOpener {
         }
     }
 
-    private List<Path> perfMaps(Image image) {
+    private synchronized PerfMap perfMap(Path file) {
+        WeakReference<PerfMap> known = perfMaps.get(file);
+        PerfMap map = known == null ? null : known.get();
+        if (map == null) {
+            perfMaps.values().removeIf(reference -> reference.refersTo(null));
+            map = new PerfMap(file);
+            perfMaps.put(file, new WeakReference<>(map));
+        }
+        return map;
+    }
+
+    private List<Path> perfMapPlaces(Image image) {
         List<Path> places = new ArrayList<>();
         for (Image code = image; code != null && code.pid() != 0; code = code.parent()) {
             if (code.isLive()) {
@@ -96,7 +113,9 @@ final class ImageOpener {
                 places.add(BuildSearch.under(options.root, code.name()));
                 places.add(options.root.resolve(code.baseName()));
             }
-            places.add(options.perfMapDirectory.resolve(code.baseName()));
+            if (!options.onlyRoot) {
+                places.add(options.perfMapDirectory.resolve(code.baseName()));
+            }
         }
         return places;
     }

@@ -124,6 +124,9 @@ final class KernelOpener {
         if (entry != null && Files.isRegularFile(entry.resolve("kallsyms"))) {
             return kallsyms(entry.resolve("kallsyms"));
         }
+        if (options.onlyRoot) {
+            return null;
+        }
         if (id != null) {
             return kernel.isBuild(ProcFiles.kernelBuildId()) ? kallsyms(RUNNING) : null;
         }
@@ -140,7 +143,7 @@ final class KernelOpener {
 
     private synchronized Kallsyms kallsyms(Path file) {
         if (recent == null || !recent.getKey().equals(file)) {
-            recent = Map.entry(file, Kallsyms.read(file));
+            recent = Map.entry(file, new Kallsyms(file));
         }
         return recent.getValue();
     }

@@ -30,4 +30,19 @@ public record Mapping(long start, long end, long fileOffset, Image image) {
     public long addressOf(long offset) {
         return offset - fileOffset + start;
     }
+
+    /** Written out because the generated one is slow to link in a JVM that has just started. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Mapping that
+                && start == that.start
+                && end == that.end
+                && fileOffset == that.fileOffset
+                && image.equals(that.image);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Long.hashCode(start) + image.hashCode();
+    }
 }

@@ -3,7 +3,9 @@ package dev.objlens.profiler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.Location.Reason;
+import dev.objlens.profiler.input.Hex;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -18,9 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class PerfMap implements Source {
     private static final int SIZE_LIMIT = 1 << 30;
 
+    private static final int LINE_BYTES = 128;
+    private static final int BLOCK_SIZE = 256 << 10;
+
     private record Code(long start, String name) {}
 
-    private final List<Path> places;
+    private final Path file;
+    private HeapShare heap;
     private Overlay<Code> code = new Overlay<>();
     private @Nullable Missing failure;
     private @Nullable FileTime modified;
@@ -31,14 +37,13 @@ final class PerfMap implements Source {
 
     private long consumed;
 
-    /** Takes the places where the file may be; the first that exists counts. */
-    PerfMap(List<Path> places) {
-        this.places = places;
+    PerfMap(Path file) {
+        this.file = file;
+        this.heap = HeapShare.half(file);
     }
 
     @Override
     public synchronized List<Location> resolve(Mapping mapping, long[] addresses) {
-        refresh();
         if (failure != null) {
             return failure.resolve(mapping, addresses);
         }
@@ -52,93 +57,113 @@ final class PerfMap implements Source {
 
     @Override
     public synchronized Coverage coverage() {
-        refresh();
         return failure == null ? Coverage.GENERATED : failure.coverage();
     }
 
-    private void refresh() {
-        for (Path file : places) {
-            if (Files.isRegularFile(file)) {
-                try {
-                    follow(file);
-                    failure = null;
-                } catch (IOException e) {
-                    failure = new Missing(Reason.UNREADABLE, String.valueOf(new InputException(file, e).getMessage()));
-                }
-                return;
+    /** Reads what the process has written since the last call. */
+    synchronized PerfMap refreshed() {
+        try {
+            BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+            if (now.size() != size || !now.lastModifiedTime().equals(modified)) {
+                boolean mayHaveGrown = now.size() > size && failure == null;
+                size = now.size();
+                modified = now.lastModifiedTime();
+                follow(mayHaveGrown);
+                failure = null;
             }
+        } catch (IOException e) {
+            fail(new InputException(file, e));
+        } catch (InputException e) {
+            fail(e);
         }
-        if (modified == null) {
-            failure = new Missing(Reason.NOT_FOUND, "generated code, and no perf map names it");
-        }
+        return this;
     }
 
-    private void follow(Path file) throws IOException {
-        BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
-        if (now.size() == size && now.lastModifiedTime().equals(modified)) {
-            return;
+    private void fail(InputException cause) {
+        code = new Overlay<>();
+        failure = new Missing(Reason.UNREADABLE, String.valueOf(cause.getMessage()));
+    }
+
+    private void follow(boolean mayHaveGrown) throws IOException {
+        if (size >= SIZE_LIMIT) {
+            throw new InputException(file, "is larger than the limit of 1 GiB");
         }
-        if (now.size() >= SIZE_LIMIT) {
-            throw new IOException("is larger than the limit of 1 GiB");
-        }
-        if (now.size() <= size || !readOn(file)) {
+        if (!mayHaveGrown || !readOn()) {
             code = new Overlay<>();
+            heap = HeapShare.half(file);
             consumed = 0;
             lastLine = new byte[0];
-            readOn(file);
+            readOn();
         }
-        size = now.size();
-        modified = now.lastModifiedTime();
+        if (code.size() == 0 && size > 0) {
+            throw new InputException(file, "has no line of the form START SIZE NAME");
+        }
     }
 
     /** Reads what was appended, and returns false if the file no longer holds what was read before. */
-    private boolean readOn(Path file) throws IOException {
-        byte[] added;
+    private boolean readOn() throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             in.skipNBytes(consumed - lastLine.length);
             if (!Arrays.equals(in.readNBytes(lastLine.length), lastLine)) {
                 return false;
             }
-            added = in.readNBytes(SIZE_LIMIT);
+            byte[] block = new byte[(int) Math.min(size + 1, BLOCK_SIZE)];
+            int filled = 0;
+            for (int count; (count = in.read(block, filled, block.length - filled)) > 0; ) {
+                filled += count;
+                int whole = addLines(block, filled);
+                // What fills the block without an end of line is left out.
+                int used = whole == 0 && filled == BLOCK_SIZE ? keep(block, 0, filled) : whole;
+                consumed += used;
+                filled -= used;
+                System.arraycopy(block, used, block, 0, filled);
+            }
+            // An unfinished line counts for now, and is read again.
+            add(new String(block, 0, filled, UTF_8));
+            return true;
         }
+    }
+
+    /** Returns where the last whole line ends. */
+    private int addLines(byte[] block, int length) {
         int start = 0;
-        int lastStart = 0;
-        for (int at = 0; at < added.length; at++) {
-            if (added[at] == '\n') {
-                add(new String(added, start, at - start, UTF_8));
-                lastStart = start;
+        int lastStart = -1;
+        for (int at = 0; at < length; at++) {
+            if (block[at] == '\n' || block[at] == '\r') {
+                if (at > start) {
+                    add(new String(block, start, at - start, UTF_8));
+                }
+                lastStart = at > start || lastStart < 0 ? start : lastStart;
                 start = at + 1;
             }
         }
-        // An unfinished line counts for now, and is read again.
-        add(new String(added, start, added.length - start, UTF_8));
-        if (start > 0) {
-            lastLine = Arrays.copyOfRange(added, lastStart, start);
-            consumed += start;
-        }
-        return true;
+        return start == 0 ? 0 : keep(block, lastStart, start);
     }
 
+    private int keep(byte[] block, int start, int end) {
+        lastLine = Arrays.copyOfRange(block, start, end);
+        return end;
+    }
+
+    /** Threads of some runtimes write over each other's lines; the others still hold. */
     private void add(String text) {
-        String line = text.replace('\t', ' ').strip();
+        String line = text.replace('\t', ' ').replace('\ufeff', ' ').strip();
         int first = line.indexOf(' ');
         String rest = line.substring(first + 1).stripLeading();
         int second = rest.indexOf(' ');
         if (second < 0) {
             return;
         }
-        try {
-            long start = hex(line.substring(0, first));
-            long end = start + hex(rest.substring(0, second));
+        String startText = line.substring(0, first);
+        String sizeText = rest.substring(0, second);
+        if (Hex.isNumber(startText, 1) && Hex.isNumber(sizeText, 1)) {
+            long start = Hex.parse(startText);
+            long end = start + Hex.parse(sizeText);
             if (Long.compareUnsigned(start, end) < 0) {
+                int before = code.size();
                 code.put(start, end, new Code(start, rest.substring(second).strip()));
+                heap.take((long) Math.max(code.size() - before, 0) * (LINE_BYTES + rest.length()), "names");
             }
-        } catch (NumberFormatException e) {
-            // Threads of some runtimes write over each other's lines; the others still hold.
         }
-    }
-
-    private static long hex(String number) {
-        return Long.parseUnsignedLong(number.regionMatches(true, 0, "0x", 0, 2) ? number.substring(2) : number, 16);
     }
 }

@@ -9,7 +9,6 @@ import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.elf.ElfNote;
 import dev.objlens.common.object.BuildId;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class ProcFiles {
     static final Path SELF = Path.of("/proc/self");
 
-    private static final int TEXT_LIMIT = 1 << 30;
-
     /** Linkers put the notes right after the headers. */
     private static final int HEADERS_SIZE = 16 << 10;
 
@@ -30,21 +27,6 @@ final class ProcFiles {
 
     static Path of(long pid, String name) {
         return Path.of("/proc", Long.toString(pid), name);
-    }
-
-    /** Reads a file that may not state its size. */
-    static byte[] readText(Path file) throws IOException {
-        long stated = Files.size(file);
-        if (stated > 0 && stated < TEXT_LIMIT) {
-            return Files.readAllBytes(file);
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] text = in.readNBytes(TEXT_LIMIT);
-            if (text.length == TEXT_LIMIT) {
-                throw new IOException("is larger than the limit of 1 GiB");
-            }
-            return text;
-        }
     }
 
     static byte @Nullable [] memory(Path file, long address, long size) {
@@ -90,7 +72,7 @@ final class ProcFiles {
 
     static @Nullable BuildId kernelBuildId() {
         try {
-            Bytes notes = Bytes.copyOf("/sys/kernel/notes", readText(Path.of("/sys/kernel/notes")));
+            Bytes notes = Bytes.copyOf("/sys/kernel/notes", Files.readAllBytes(Path.of("/sys/kernel/notes")));
             for (ElfNote note : ElfNote.read(notes.withOrder(ByteOrder.nativeOrder()), 0, notes.size(), 4)) {
                 if (note.type() == Elf.NT_GNU_BUILD_ID && note.owner().equals("GNU")) {
                     return BuildId.of(
@@ -105,7 +87,7 @@ final class ProcFiles {
 
     private static String textOrEmpty(Path file) {
         try {
-            return new String(readText(file), UTF_8);
+            return new String(Files.readAllBytes(file), UTF_8);
         } catch (IOException e) {
             return "";
         }

@@ -1,10 +1,11 @@
 package dev.objlens.profiler;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.object.BuildId;
+import dev.objlens.common.util.HeapShare;
+import dev.objlens.profiler.input.TextLines;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -20,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads the format of {@code /proc/PID/maps}. */
 final class ProcessMaps {
     private static final Pattern LINE = Pattern.compile(
-            "(\\p{XDigit}{1,16})-(\\p{XDigit}{1,16})\\s+[r-][w-]([x-])[ps]\\s+(\\p{XDigit}{1,16})\\s+\\S+\\s+(\\d{1,20})\\s*(.*)");
+            "(\\p{XDigit}{1,16})-(\\p{XDigit}{1,16})\\s+[r-][w-]([x-])[ps]\\s+(\\p{XDigit}{1,16})\\s+\\S+\\s+(\\d{1,20})\\s*(.*)",
+            Pattern.DOTALL);
     private static final Pattern RANGE = Pattern.compile("\\p{XDigit}{4,}-\\p{XDigit}{4,}\\s");
+
+    private static final int LINE_BYTES = 400;
 
     private record Line(long start, long end, boolean executable, long offset, long inode, String name) {
         Mapping mapping(Image image) {
@@ -72,8 +76,9 @@ final class ProcessMaps {
     /** Returns the bytes of this process's own vDSO. */
     static byte @Nullable [] ownVdso() {
 
-        try {
-            for (String text : lines(ProcFiles.SELF.resolve("maps"))) {
+        try (InputStream in = Files.newInputStream(ProcFiles.SELF.resolve("maps"))) {
+            for (TextLines lines = new TextLines(in); lines.next(); ) {
+                String text = lines.text();
                 // Other lines are not worth the regular expression.
                 if (text.endsWith("[vdso]")) {
                     String[] range = text.substring(0, text.indexOf(' ')).split("-", 2);
@@ -97,15 +102,18 @@ final class ProcessMaps {
     /** Lines that do not start with a range are titles, or the details of {@code smaps}. */
     private static List<Line> parse(Path file) throws IOException {
         List<Line> parsed = new ArrayList<>();
-        int number = 0;
-        for (String text : lines(file)) {
-            number++;
-            Line line = parse(text.strip());
-            if (line != null) {
-                parsed.add(line);
-            } else if (RANGE.matcher(text.strip()).lookingAt()) {
-                throw new InputException(
-                        file, "line " + number + ": not START-END PERMISSIONS OFFSET DEVICE INODE PATH");
+        HeapShare heap = HeapShare.half(file);
+        try (InputStream in = Files.newInputStream(file)) {
+            for (TextLines lines = new TextLines(in); lines.next(); ) {
+                String text = lines.text();
+                Line line = parse(text);
+                if (line != null) {
+                    heap.take(LINE_BYTES + text.length(), "mappings");
+                    parsed.add(line);
+                } else if (RANGE.matcher(text).lookingAt()) {
+                    throw new InputException(
+                            file, "line " + lines.number() + ": not START-END PERMISSIONS OFFSET DEVICE INODE PATH");
+                }
             }
         }
         if (parsed.isEmpty()) {
@@ -130,9 +138,5 @@ final class ProcessMaps {
         } catch (NumberFormatException e) {
             return null;
         }
-    }
-
-    private static String[] lines(Path file) throws IOException {
-        return new String(ProcFiles.readText(file), UTF_8).replace("\ufeff", "").split("\n", -1);
     }
 }

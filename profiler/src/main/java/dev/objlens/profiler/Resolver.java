@@ -2,8 +2,9 @@ package dev.objlens.profiler;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Resolves process addresses, opening each image at its first use. An image that is missing or damaged costs only its
@@ -19,7 +20,7 @@ public final class Resolver implements AutoCloseable {
     /** Resolves the addresses of instructions, and answers in their order. */
     public List<Location> resolve(AddressSpace space, long[] addresses) {
         Location[] locations = new Location[addresses.length];
-        IdentityHashMap<Mapping, IntArrayList> groups = new IdentityHashMap<>(8);
+        Map<Mapping, IntArrayList> groups = new HashMap<>();
         for (int i = 0; i < addresses.length; i++) {
             Mapping mapping = space.mappingAt(addresses[i]);
             if (mapping == null) {

@@ -19,6 +19,7 @@ public final class ResolverOptions {
     @Nullable
     Path vmlinux;
 
+    boolean onlyRoot;
     int openLimit = 256;
 
     private ResolverOptions() {}
@@ -55,6 +56,17 @@ public final class ResolverOptions {
     public ResolverOptions withRoot(Path folder) {
         ResolverOptions copy = copy();
         copy.root = folder;
+        copy.onlyRoot = false;
+        return copy;
+    }
+
+    /**
+     * As {@link #withRoot}, but no path that an image names is tried outside the folder, and nothing is taken from the
+     * running kernel. Perf's cache and debug files are still searched by build id.
+     */
+    public ResolverOptions withOnlyRoot(Path folder) {
+        ResolverOptions copy = withRoot(folder);
+        copy.onlyRoot = true;
         return copy;
     }
 
@@ -87,6 +99,7 @@ public final class ResolverOptions {
         copy.buildIdCache = buildIdCache;
         copy.perfMapDirectory = perfMapDirectory;
         copy.root = root;
+        copy.onlyRoot = onlyRoot;
         copy.kallsyms = kallsyms;
         copy.vmlinux = vmlinux;
         copy.openLimit = openLimit;

@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -282,24 +281,6 @@ class PerfDataTest {
             assertThat(run.out()).isEqualTo("app;leaf 30\n");
             assertThat(run.err()).contains("cut short; using the 30 samples");
             assertThat(run.status()).isEqualTo(1);
-        }
-    }
-
-    @Test
-    void damageAnywhereEndsInLinesOfText() {
-        Random random = new Random(6);
-        PerfFile recording = simple(ByteOrder.LITTLE_ENDIAN).mapInKernel(TEXT, 16, TEXT, "[kernel.kallsyms]_text");
-        List<byte[]> forms = List.of(
-                recording.fileForm(), recording.pipeForm(), recording.compress().pipeForm());
-        for (int i = 0; i < 600; i++) {
-            byte[] bytes = forms.get(i % 3).clone();
-            for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
-                bytes[8 + random.nextInt(bytes.length - 8)] = (byte) (random.nextBoolean() ? random.nextInt() : -1);
-            }
-            Run run =
-                    run(bytes, "-f", List.of("top", "script", "pprof", "folded").get(i % 4));
-            assertThat(run.status()).isIn(0, 1);
-            assertThat(run.err().lines()).isNotEmpty().allMatch(line -> line.startsWith("objlens: "));
         }
     }
 

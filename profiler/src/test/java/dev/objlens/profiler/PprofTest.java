@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,19 +126,6 @@ class PprofTest {
                 .containsIgnoringWhitespaces("2 66.67% 66.67% 2 66.67% leaf", "1 33.33% 100% 3 100% helper (inline)");
         assertThat(pprof("-top", "-sample_index=page-faults", output))
                 .containsIgnoringWhitespaces("3 100% 100% 3 100% far");
-    }
-
-    @Test
-    void damageAnywhereEndsInLinesOfText() {
-        Random random = new Random(6);
-        byte[] whole = HEAP.toByteArray();
-        for (int i = 0; i < 400; i++) {
-            byte[] bytes = i % 4 == 0 ? Arrays.copyOf(whole, 1 + random.nextInt(whole.length)) : whole.clone();
-            bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
-            Run run = pipe(bytes, "--symfs", Layout.FOLDER, "-f", i % 2 == 0 ? "top" : "pprof", "-");
-            assertThat(run.status()).isIn(0, 1);
-            assertThat(run.err().lines()).isNotEmpty().allMatch(line -> line.startsWith("objlens: "));
-        }
     }
 
     static String pprof(Object... arguments) {

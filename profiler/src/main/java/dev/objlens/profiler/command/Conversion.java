@@ -1,5 +1,6 @@
 package dev.objlens.profiler.command;
 
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Output;
 import dev.objlens.common.cli.Progress;
@@ -39,8 +40,8 @@ final class Conversion implements Recording.Listener {
     private final List<String> notes = new ArrayList<>();
     private final List<String> damages = new ArrayList<>();
 
-    Conversion(String name, Recording recording, Settings settings, Resolver resolver, Console console) {
-        this.name = name;
+    Conversion(Recording recording, Settings settings, Resolver resolver, Console console) {
+        this.name = settings.name;
         this.recording = recording;
         this.settings = settings;
         this.resolver = resolver;
@@ -49,7 +50,8 @@ final class Conversion implements Recording.Listener {
         this.preloader = new Preloader(resolver);
         this.sites = new Sites(
                 (mapping, address) -> preloader.request(recording.identify(mapping), address),
-                settings.format == Format.SCRIPT || settings.format == Format.PPROF);
+                settings.format == Format.SCRIPT || settings.format == Format.PPROF,
+                settings.heap);
     }
 
     void writeTo(Output out) throws IOException {
@@ -58,7 +60,7 @@ final class Conversion implements Recording.Listener {
             read(script);
             script.flush();
         } else {
-            Profile profile = new Profile();
+            Profile profile = new Profile(settings.heap);
             read(profile);
             resolve();
             write(profile, out);
@@ -104,6 +106,9 @@ final class Conversion implements Recording.Listener {
                     boolean isWanted = only != null ? sample.event.equals(only) : isChosen(sample.event);
                     if (isWanted && (pid == 0 || sample.pid == pid)) {
                         summary.accept(sample);
+                        if (summary.overflows() && settings.format != Format.SCRIPT) {
+                            throw new InputException(name, "its counts or periods add up to over the limit of 2^62");
+                        }
                         sink.accept(sample);
                     }
                 },

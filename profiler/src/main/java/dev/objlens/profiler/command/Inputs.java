@@ -1,7 +1,7 @@
 package dev.objlens.profiler.command;
 
 import dev.objlens.common.bytes.InputException;
-import dev.objlens.profiler.AddressSpace;
+import dev.objlens.profiler.input.Expansion;
 import dev.objlens.profiler.perf.PerfData;
 import dev.objlens.profiler.pprof.Pprof;
 import dev.objlens.profiler.samples.Recording;
@@ -14,14 +14,15 @@ import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
-import org.jspecify.annotations.Nullable;
 
 /** Tells the kinds of input apart by their first bytes. */
 final class Inputs {
     private static final int LOOK_AHEAD = 256;
     private static final int BUFFER_SIZE = 64 << 10;
+
+    /** One stack repeated over and over comes to about 300. */
+    private static final int GZIP_RATIO = 500;
 
     private Inputs() {}
 
@@ -36,29 +37,46 @@ final class Inputs {
         return new FileInputStream(file.toFile());
     }
 
-    /** Takes the ordinary file that the stream reads, if any, and the address space for stacks as text. */
-    static Recording recognize(String name, InputStream stream, @Nullable Path file, Supplier<AddressSpace> space)
-            throws IOException {
+    static Recording recognize(InputStream stream, Settings settings) throws IOException {
+        String name = settings.name;
         InputStream in = new BufferedInputStream(stream, BUFFER_SIZE);
         byte[] start = peek(in);
         boolean isGzipped = start.length >= 2 && start[0] == 0x1f && start[1] == (byte) 0x8b;
-        if (isGzipped) {
-            in = new BufferedInputStream(gunzip(in), BUFFER_SIZE);
+        Expansion gzip = isGzipped ? new Expansion("gzip", GZIP_RATIO, null) : null;
+        if (gzip != null) {
+            in = new BufferedInputStream(gunzip(in, gzip), BUFFER_SIZE);
             start = peek(in);
         }
         if (start.length == 0) {
             throw new InputException(name, "is empty");
         }
         if (PerfData.recognizes(start)) {
-            Instant written =
-                    file == null ? null : Files.getLastModifiedTime(file).toInstant();
-            return new PerfData(name, in, isGzipped ? null : file, written);
+            Path file = settings.input != null && Files.isRegularFile(settings.input) ? settings.input : null;
+            Instant written = file == null || settings.onlySymfs
+                    ? null
+                    : Files.getLastModifiedTime(file).toInstant();
+            return new PerfData(name, in, isGzipped ? null : file, written, gzip, settings.heap);
         }
-        return TextStacks.recognizes(start) ? new TextStacks(name, in, start, space) : new Pprof(name, in);
+        return TextStacks.recognizes(start)
+                ? new TextStacks(name, in, settings::addressSpace, settings.heap)
+                : new Pprof(name, in, settings.heap);
     }
 
-    private static InputStream gunzip(InputStream in) throws IOException {
+    private static InputStream gunzip(InputStream in, Expansion expansion) throws IOException {
         return new GZIPInputStream(in, BUFFER_SIZE) {
+            @Override
+            protected void fill() throws IOException {
+                super.fill();
+                expansion.addPacked(len);
+            }
+
+            @Override
+            public int read(byte[] target, int offset, int length) throws IOException {
+                int count = super.read(target, offset, length);
+                expansion.addUnpacked(Math.max(count, 0));
+                return count;
+            }
+
             // Were more promised, a buffer would read on, and drop what it already has if the stream is cut short.
             @Override
             public int available() {

@@ -8,7 +8,6 @@ import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.Output;
 import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.util.OutputFile;
-import dev.objlens.profiler.AddressSpace;
 import dev.objlens.profiler.Resolver;
 import dev.objlens.profiler.samples.Recording;
 import dev.objlens.profiler.text.TextStacks;
@@ -46,6 +45,7 @@ public final class ProfileCommand implements Command {
               --pid PID                   text: the process that the addresses are from; perf.data: only its samples
               --maps FILE                 text: a saved copy of /proc/PID/maps
               --symfs DIR                 the recorded machine's files, at their paths or all in DIR
+              --only-symfs                try no recorded path outside it, and not the running kernel
               --buildid-dir DIR           perf's build-id cache, if not ~/.debug
               --vmlinux FILE              the recorded kernel, with debug data
               --kallsyms FILE             a copy of the recorded machine's /proc/kallsyms
@@ -70,20 +70,19 @@ public final class ProfileCommand implements Command {
             return console.print(HELP);
         }
         Settings settings = new Settings(flags, console);
-        Path file = settings.input.equals("-") ? null : Path.of(settings.input);
-        String name = file == null ? "standard input" : settings.input;
+        Path file = settings.input;
+        String name = settings.name;
         try (Resolver resolver = new Resolver(settings.resolverOptions());
                 InputStream in = file == null ? console.in() : Inputs.open(file)) {
             Path output = settings.output;
             if (file != null && output != null && Files.exists(output) && Files.isSameFile(file, output)) {
                 throw new UsageException("the output would replace the input, " + name);
             }
-            Path ordinary = file != null && Files.isRegularFile(file) ? file : null;
-            Recording recording = Inputs.recognize(name, in, ordinary, () -> addressSpace(settings));
+            Recording recording = Inputs.recognize(in, settings);
             if (!(recording instanceof TextStacks) && settings.hasMaps()) {
                 throw new UsageException("--maps is for stacks as text; " + name + " has its own mappings");
             }
-            Conversion conversion = new Conversion(name, recording, settings, resolver, console);
+            Conversion conversion = new Conversion(recording, settings, resolver, console);
             if (output == null) {
                 conversion.writeTo(console.out());
             } else {
@@ -96,13 +95,5 @@ public final class ProfileCommand implements Command {
         } catch (IOException e) {
             throw new InputException(name, e);
         }
-    }
-
-    private static AddressSpace addressSpace(Settings settings) {
-        AddressSpace space = settings.addressSpace();
-        if (space == null) {
-            throw new UsageException("stacks of addresses need --pid or --maps");
-        }
-        return space;
     }
 }

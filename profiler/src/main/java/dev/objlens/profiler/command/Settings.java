@@ -7,6 +7,7 @@ import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.AddressSpace;
 import dev.objlens.profiler.ResolverOptions;
 import dev.objlens.profiler.report.Style;
@@ -31,7 +32,13 @@ final class Settings {
     private static final List<String> FORMATS = List.of("top", "folded", "pprof", "flamegraph", "script");
     private static final int DEFAULT_LIMIT = 40;
 
-    final String input;
+    /** Null for standard input. */
+    final @Nullable Path input;
+
+    /** What messages call the input. */
+    final String name;
+
+    final HeapShare heap;
     final @Nullable Path output;
     final Format format;
     final Style style;
@@ -43,6 +50,7 @@ final class Settings {
 
     final boolean annotates;
     final boolean symbolsOnly;
+    final boolean onlySymfs;
     final boolean quiet;
     final boolean verbose;
     final SymbolizerFlags symbolizer;
@@ -57,22 +65,28 @@ final class Settings {
         if (operands.size() != 1) {
             throw new UsageException(operands.isEmpty() ? "no input given" : "give one input, not " + operands.size());
         }
-        input = operands.getFirst();
+        input = operands.getFirst().equals("-") ? null : Path.of(operands.getFirst());
+        name = input == null ? "standard input" : operands.getFirst();
+        heap = HeapShare.half(name);
         String outputName = Options.last(flags, "output", "-");
         output = outputName.equals("-") ? null : Path.of(outputName);
         format = Format.values()[FORMATS.indexOf(choice("format", formatOf(outputName), FORMATS))];
         boolean byPeriod =
                 choice("weight", "samples", List.of("samples", "period")).equals("period");
-        style = new Style(!flags.has("no-inline"), flags.has("lines"), !flags.has("no-demangle"), byPeriod);
-        int rows = number("limit", DEFAULT_LIMIT);
+        style = new Style(!flags.has("no-inline"), flags.has("lines"), !flags.has("no-demangle"), byPeriod, heap);
+        int rows = Options.number(flags, "limit", DEFAULT_LIMIT, 0, Integer.MAX_VALUE);
         limit = rows == 0 ? Integer.MAX_VALUE : rows;
         event = flags.has("event") ? Options.last(flags, "event", "") : null;
-        pid = number("pid", 0);
+        pid = Options.number(flags, "pid", 0, 0, Integer.MAX_VALUE);
         annotates = flags.has("annotate");
         symbolsOnly = flags.has("symbols-only");
+        onlySymfs = flags.has("only-symfs");
         quiet = flags.has("quiet");
         verbose = flags.has("verbose");
         symbolizer = new SymbolizerFlags(flags, console, verbose);
+        if (onlySymfs && !flags.has("symfs")) {
+            throw new UsageException("--only-symfs needs --symfs");
+        }
         if (symbolsOnly && flags.has("lines")) {
             throw new UsageException("--lines needs the debug data that --symbols-only leaves unread");
         }
@@ -85,7 +99,7 @@ final class Settings {
         parser.acceptsAll(List.of("verbose", "v"));
         parser.acceptsAll(List.of("output", "o")).withRequiredArg();
         parser.acceptsAll(List.of("format", "f")).withRequiredArg();
-        for (String flag : List.of("lines", "no-inline", "no-demangle", "symbols-only", "annotate")) {
+        for (String flag : List.of("lines", "no-inline", "no-demangle", "symbols-only", "annotate", "only-symfs")) {
             parser.accepts(flag);
         }
         for (String option :
@@ -111,7 +125,9 @@ final class Settings {
         } else if (!cache.isEmpty()) {
             result = result.withBuildIdCache(Path.of(cache));
         }
-        result = flags.has("symfs") ? result.withRoot(existing("symfs")) : result;
+        if (flags.has("symfs")) {
+            result = onlySymfs ? result.withOnlyRoot(existing("symfs")) : result.withRoot(existing("symfs"));
+        }
         result = flags.has("kallsyms") ? result.withKallsyms(existing("kallsyms")) : result;
         return flags.has("vmlinux") ? result.withVmlinux(existing("vmlinux")) : result;
     }
@@ -120,12 +136,12 @@ final class Settings {
         return flags.has("maps");
     }
 
-    /** Returns the address space of stacks that are given as text, if the command line names one. */
-    @Nullable
+    /** Returns the address space of stacks that are given as text. */
     AddressSpace addressSpace() {
-        return hasMaps()
-                ? AddressSpace.ofMapsFile(existing("maps"), pid)
-                : pid == 0 ? null : AddressSpace.ofProcess(pid);
+        if (!hasMaps() && pid == 0) {
+            throw new UsageException("stacks of addresses need --pid or --maps");
+        }
+        return hasMaps() ? AddressSpace.ofMapsFile(existing("maps"), pid) : AddressSpace.ofProcess(pid);
     }
 
     private static String formatOf(String output) {
@@ -145,19 +161,6 @@ final class Settings {
                     "--" + option + " takes one of " + String.join(", ", allowed) + ", not '" + value + "'");
         }
         return value;
-    }
-
-    private int number(String option, int fallback) {
-        String value = Options.last(flags, option, Integer.toString(fallback));
-        try {
-            int number = Integer.parseInt(value.strip());
-            if (number >= 0) {
-                return number;
-            }
-        } catch (NumberFormatException e) {
-            // Reported below.
-        }
-        throw new UsageException("--" + option + " takes a whole number, not '" + value + "'");
     }
 
     private Path existing(String option) {

@@ -13,7 +13,8 @@ import java.nio.channels.FileChannel;
 final class FileHeader {
     private static final int SIZE = 104;
     private static final int SECTION_SIZE = 16;
-    private static final int SECTION_LIMIT = 256 << 20;
+    private static final long SECTION_LIMIT =
+            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
     private static final long WANTED_FEATURES = 1L << Perf.HEADER_BUILD_ID
             | 1L << Perf.HEADER_OSRELEASE
             | 1L << Perf.HEADER_ARCH
@@ -54,7 +55,7 @@ final class FileHeader {
         }
         long idBytes = 0;
         while (entries.remaining() >= entrySize) {
-            ByteBuffer structure = Metadata.take(entries, (int) entrySize - SECTION_SIZE);
+            ByteBuffer structure = Perf.take(entries, (int) entrySize - SECTION_SIZE);
             ByteBuffer ids = read("an event's ids", entries.getLong(), entries.getLong());
             idBytes += ids.remaining();
             if (idBytes > file.size()) {
@@ -94,7 +95,7 @@ final class FileHeader {
             throw new FormatException(name, offset, what + " runs past the end: the recording is cut short");
         }
         if (size > SECTION_LIMIT) {
-            throw new FormatException(name, offset, what + " is over the limit of 256 MiB");
+            throw new FormatException(name, offset, what + " is over the limit of " + (SECTION_LIMIT >> 20) + " MiB");
         }
         ByteBuffer bytes = ByteBuffer.allocate((int) size).order(order);
         while (bytes.hasRemaining()) {

@@ -1,6 +1,7 @@
 package dev.objlens.profiler.perf;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.AddressSpace;
 import dev.objlens.profiler.Image;
 import dev.objlens.profiler.Mapping;
@@ -16,24 +17,39 @@ final class Machine {
     private static final int ENDED_LIMIT = 4096;
 
     private static final int CACHE_BITS = 16;
+    private static final int TASK_BYTES = 256;
+    private static final int MAPPING_BYTES = 400;
+
+    /** Twice the longest that the kernel shows, which are those of its workers. */
+    private static final int NAME_LIMIT = 128;
 
     /** An address space, and a number that no other space, and no other state of this one, has. */
     private final class Space {
         final AddressSpace mappings;
         long version = ++versions;
 
+        /** What was paid for the mappings that it did not inherit. */
+        long bytes;
+
         Space(AddressSpace mappings) {
             this.mappings = mappings;
         }
 
         void add(Mapping mapping) {
-            mappings.add(mapping);
+            int before = mappings.size();
+            int added = mappings.add(mapping).size() - before;
+            long cost = Math.max(
+                    -bytes,
+                    added * (MAPPING_BYTES + (added > 0 ? mapping.image().name().length() : 0L)));
+            heap.take(cost, "mappings");
+            bytes += cost;
             version = ++versions;
         }
     }
 
     private static final class TaskGroup {
         final int pid;
+        int tasks;
         Space space;
 
         /** While the kernel loads a program, the user part of a stack is still that of the caller of exec. */
@@ -59,6 +75,7 @@ final class Machine {
     }
 
     private final Sites sites;
+    private final HeapShare heap;
     private final IntObjectHashMap<Task> tasks = new IntObjectHashMap<>();
     private final Queue<Task> ended = new ArrayDeque<>();
     private long versions;
@@ -69,7 +86,8 @@ final class Machine {
     /** Pairs of words: an address; then a space's version and whether the address is a return address, above its site. */
     private final long[] cache = new long[2 << CACHE_BITS];
 
-    Machine(Sites sites) {
+    Machine(Sites sites, HeapShare heap) {
+        this.heap = heap;
         this.sites = sites;
     }
 
@@ -97,8 +115,9 @@ final class Machine {
 
     void rename(int pid, int tid, String name, boolean isExec) {
         Task task = task(pid, tid);
-        task.name = name;
+        task.name = name.substring(0, Math.min(name.length(), NAME_LIMIT));
         if (isExec) {
+            drop(task.process.space);
             task.process.beforeExec = task.process.space;
             task.process.space = new Space(new AddressSpace());
         }
@@ -116,7 +135,7 @@ final class Machine {
             process = new TaskGroup(
                     pid, new Space(inherits ? parent.process.space.mappings.forkedAs(pid) : new AddressSpace()));
         }
-        tasks.put(tid, new Task(tid, process, parent.name.startsWith(":") ? ":" + tid : parent.name));
+        add(new Task(tid, process, parent.name.startsWith(":") ? ":" + tid : parent.name));
     }
 
     void exit(int tid) {
@@ -124,7 +143,7 @@ final class Machine {
         if (task != null && ended.add(task) && ended.size() > ENDED_LIMIT) {
             Task oldest = ended.remove();
             if (oldest.equals(tasks.get(oldest.tid))) {
-                tasks.remove(oldest.tid);
+                forget(tasks.remove(oldest.tid));
             }
         }
     }
@@ -184,8 +203,29 @@ final class Machine {
         if (task == null || (task.process.pid != pid && pid != -1)) {
             TaskGroup process = pid == tid ? new TaskGroup(pid, new Space(new AddressSpace())) : task(pid, pid).process;
             task = new Task(tid, process, tid == 0 ? "swapper" : ":" + tid);
-            tasks.put(tid, task);
+            add(task);
         }
         return task;
+    }
+
+    private void add(Task task) {
+        heap.take(TASK_BYTES, "threads");
+        task.process.tasks++;
+        Task replaced = tasks.put(task.tid, task);
+        if (replaced != null) {
+            forget(replaced);
+        }
+    }
+
+    private void forget(Task task) {
+        heap.giveBack(TASK_BYTES);
+        if (--task.process.tasks == 0) {
+            drop(task.process.space);
+        }
+    }
+
+    private void drop(Space space) {
+        heap.giveBack(space.bytes);
+        space.bytes = 0;
     }
 }

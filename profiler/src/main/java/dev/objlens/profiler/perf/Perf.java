@@ -2,9 +2,11 @@ package dev.objlens.profiler.perf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.objlens.common.object.BuildId;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** The constants of {@code linux/perf_event.h} and of perf's file format, and its strings. */
+/** The constants of {@code linux/perf_event.h} and of perf's file format, and the fields that many records have. */
 final class Perf {
     static final int RECORD_HEADER_SIZE = 8;
 
@@ -72,6 +74,9 @@ final class Perf {
 
     static final int BUILD_ID_SIZE = 20;
 
+    /** The kernel writes no longer path, and no other string comes near it. */
+    private static final int PATH_MAX = 4096;
+
     private Perf() {}
 
     static int type(ByteBuffer record) {
@@ -85,11 +90,30 @@ final class Perf {
     /** Returns the string that starts at an index and ends at a NUL or at the limit. */
     static String string(ByteBuffer in, int start) {
         int end = start;
-        while (end < in.limit() && in.get(end) != 0) {
+        while (end < Math.min(in.limit(), start + PATH_MAX) && in.get(end) != 0) {
             end++;
         }
         byte[] text = new byte[end - start];
         in.get(start, text);
         return new String(text, UTF_8);
+    }
+
+    /** Returns the next bytes as a buffer of their own. */
+    static ByteBuffer take(ByteBuffer in, int size) {
+        ByteBuffer part = in.slice(in.position(), size).order(in.order());
+        in.position(in.position() + size);
+        return part;
+    }
+
+    /** Returns null for an id that is all zeros, which perf writes when it has none. */
+    static @Nullable BuildId buildId(ByteBuffer in, int start, int size) {
+        byte[] id = new byte[Math.clamp(size, 0, BUILD_ID_SIZE)];
+        in.get(start, id);
+        for (byte part : id) {
+            if (part != 0) {
+                return BuildId.of(id);
+            }
+        }
+        return null;
     }
 }

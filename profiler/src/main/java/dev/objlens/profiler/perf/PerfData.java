@@ -2,7 +2,9 @@ package dev.objlens.profiler.perf;
 
 import dev.objlens.common.bytes.FormatException;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.Mapping;
+import dev.objlens.profiler.input.Expansion;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Recording;
 import dev.objlens.profiler.samples.Sample;
@@ -36,15 +38,31 @@ public final class PerfData implements Recording {
     private final InputStream in;
     private final @Nullable Path file;
     private final @Nullable Instant written;
+    private final @Nullable Expansion gzip;
+    private final HeapShare heap;
     private final Metadata metadata;
 
-    /** Takes the recording's bytes and, where known, the ordinary file that holds just those and when they were saved. */
-    public PerfData(String name, InputStream in, @Nullable Path file, @Nullable Instant written) {
+    /**
+     * Starts to read a recording.
+     *
+     * @param file the ordinary file that holds just these bytes, if there is one
+     * @param written when they were saved, if that is known and this machine's files may be compared with it
+     * @param gzip the stream that they are unpacked from, if any
+     */
+    public PerfData(
+            String name,
+            InputStream in,
+            @Nullable Path file,
+            @Nullable Instant written,
+            @Nullable Expansion gzip,
+            HeapShare heap) {
         this.name = name;
         this.in = in;
         this.file = file;
         this.written = written;
-        this.metadata = new Metadata(new Rewrites(file, written));
+        this.gzip = gzip;
+        this.heap = heap;
+        this.metadata = new Metadata(new Builds(new Rewrites(file, written), heap), heap);
     }
 
     public static boolean recognizes(byte[] start) {
@@ -60,7 +78,7 @@ public final class PerfData implements Recording {
                 throw new FormatException(name, start.limit(), "the recording is cut short in its header");
             }
             ByteOrder order = start.getLong(0) == MAGIC ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-            Replay replay = new Replay(metadata, written, sites, sink, listener);
+            Replay replay = new Replay(metadata, written, sites, sink, listener, heap);
             if (start.order(order).getLong(Long.BYTES) == PIPE_HEADER_SIZE) {
                 readRecords(Channels.newChannel(in), order, PIPE_HEADER_SIZE, -1, replay, listener, false);
                 return;
@@ -96,7 +114,8 @@ public final class PerfData implements Recording {
 
     @Override
     public Mapping identify(Mapping mapping) {
-        return new Mapping(mapping.start(), mapping.end(), mapping.fileOffset(), metadata.identify(mapping.image()));
+        return new Mapping(
+                mapping.start(), mapping.end(), mapping.fileOffset(), metadata.builds.identify(mapping.image()));
     }
 
     private void readRecords(
@@ -108,7 +127,7 @@ public final class PerfData implements Recording {
             Listener listener,
             boolean unfinished) {
         InputException damage = null;
-        try (RecordStream records = new RecordStream(name, channel, order, replay)) {
+        try (RecordStream records = new RecordStream(name, channel, order, replay, gzip)) {
             if (!records.read(offset, size) || unfinished) {
                 damage = new FormatException(name, records.offset(), "the recording is cut short");
             }

@@ -5,6 +5,7 @@ import static dev.objlens.profiler.perf.Perf.RECORD_HEADER_SIZE;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import dev.objlens.common.bytes.FormatException;
+import dev.objlens.profiler.input.Expansion;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -22,9 +23,13 @@ final class RecordStream implements AutoCloseable {
     /** Fits the cache of a core, and the largest record several times. */
     private static final int BUFFER_SIZE = 256 << 10;
 
+    /** Copies of an idle stack, as {@code --call-graph dwarf} records them, pack far better than other samples. */
+    private static final int ZSTD_RATIO = 4096;
+
     private final String name;
     private final ReadableByteChannel in;
     private final Handler handler;
+    private final Expansion expansion;
     private final ByteBuffer buffer;
 
     /** All compressed records are parts of one zstd stream, and a record may start in one and end in the next. */
@@ -36,7 +41,8 @@ final class RecordStream implements AutoCloseable {
     /** The bytes still to come of data that follows a record without being counted in its size. */
     private long toSkip;
 
-    RecordStream(String name, ReadableByteChannel in, ByteOrder order, Handler handler) {
+    RecordStream(String name, ReadableByteChannel in, ByteOrder order, Handler handler, @Nullable Expansion outer) {
+        this.expansion = new Expansion("zstd", ZSTD_RATIO, outer);
         this.name = name;
         this.in = in;
         this.handler = handler;
@@ -76,7 +82,7 @@ final class RecordStream implements AutoCloseable {
     }
 
     /** Hands over the whole records of a buffer that is being filled, and keeps the rest. */
-    private void split(ByteBuffer bytes, boolean outer) {
+    private void split(ByteBuffer bytes, boolean outer) throws IOException {
         int end = bytes.position();
         int at = 0;
         while (true) {
@@ -104,7 +110,7 @@ final class RecordStream implements AutoCloseable {
         bytes.position(at).compact();
     }
 
-    private void dispatch(ByteBuffer record, boolean outer) {
+    private void dispatch(ByteBuffer record, boolean outer) throws IOException {
         int type = Perf.type(record);
         int body = record.position() + RECORD_HEADER_SIZE;
         try {
@@ -121,24 +127,27 @@ final class RecordStream implements AutoCloseable {
                 default -> handler.accept(record);
             }
         } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
-            throw new FormatException(name, offset, "the fields of a record of type " + type + " run past its end");
+            throw new FormatException(name, offset, "the fields of a record of type " + type + " do not fit in it");
         }
     }
 
-    private void unpack(ByteBuffer packed) {
+    private void unpack(ByteBuffer packed) throws IOException {
         ZstdDecompressCtx context = zstd;
         if (context == null) {
             context = new ZstdDecompressCtx();
             zstd = context;
             unpacked = ByteBuffer.allocateDirect(BUFFER_SIZE).order(buffer.order());
         }
+        expansion.addPacked(packed.remaining());
         boolean full;
         do {
+            int before = unpacked.position();
             try {
                 context.decompressDirectByteBufferStream(unpacked, packed);
             } catch (ZstdException e) {
                 throw new FormatException(name, offset, "a compressed record is damaged: " + e.getMessage());
             }
+            expansion.addUnpacked(unpacked.position() - before);
             full = !unpacked.hasRemaining();
             split(unpacked, false);
         } while (full || packed.hasRemaining());

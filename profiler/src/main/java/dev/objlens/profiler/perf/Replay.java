@@ -3,6 +3,7 @@ package dev.objlens.profiler.perf;
 import static dev.objlens.profiler.perf.Attribute.ABSENT;
 
 import dev.objlens.common.object.BuildId;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.Image;
 import dev.objlens.profiler.Mapping;
 import dev.objlens.profiler.samples.Event;
@@ -37,12 +38,13 @@ final class Replay implements RecordStream.Handler {
             @Nullable Instant written,
             Sites sites,
             Consumer<Sample> sink,
-            Recording.Listener listener) {
+            Recording.Listener listener,
+            HeapShare heap) {
         this.metadata = metadata;
         this.written = written;
         this.sink = sink;
         this.listener = listener;
-        this.machine = new Machine(sites);
+        this.machine = new Machine(sites, heap);
         this.parser = new SampleParser(metadata, timeline);
     }
 
@@ -50,7 +52,7 @@ final class Replay implements RecordStream.Handler {
     public void accept(ByteBuffer record) {
         int type = Perf.type(record);
         if (type != Perf.PERF_RECORD_SAMPLE) {
-            acceptOther(type, Metadata.take(record, record.remaining()));
+            acceptOther(type, Perf.take(record, record.remaining()));
             return;
         }
         Attribute attribute = attributeOf(record, true);
@@ -68,6 +70,10 @@ final class Replay implements RecordStream.Handler {
             listener.note(
                     "user stacks were not unwound: this recording leaves that to its reader (--call-graph dwarf, lbr"
                             + " or defer), so only kernel frames and the sampled user function are shown; record with -g");
+        }
+        if (timeline.wasOverrun()) {
+            listener.note("some changes of mappings came too late to be put in time order, so samples near them may be"
+                    + " misnamed; a larger heap (OBJLENS_JAVA_OPTS=-Xmx...) sorts up to 256 MiB");
         }
         // At its end, perf repeats the losses that the kernel told of as a count of samples.
         long dropped = Math.max(lost, lostSamples);
@@ -119,9 +125,9 @@ final class Replay implements RecordStream.Handler {
             case Perf.PERF_RECORD_FINISHED_ROUND -> timeline.endRound();
             case Perf.PERF_RECORD_HEADER_ATTR -> {
                 int size = Math.max(record.getInt(12), Attribute.SMALLEST_SIZE);
-                metadata.addAttribute(Metadata.take(record.position(Perf.RECORD_HEADER_SIZE), size), record);
+                metadata.addAttribute(Perf.take(record.position(Perf.RECORD_HEADER_SIZE), size), record);
             }
-            case Perf.PERF_RECORD_HEADER_BUILD_ID -> metadata.readBuildId(record);
+            case Perf.PERF_RECORD_HEADER_BUILD_ID -> metadata.builds.readBuildId(record);
             case Perf.PERF_RECORD_EVENT_UPDATE -> metadata.readEventUpdate(record);
             case Perf.PERF_RECORD_HEADER_FEATURE -> metadata.readFeature(record.getLong(8), record.position(16));
             default -> {}
@@ -138,7 +144,7 @@ final class Replay implements RecordStream.Handler {
         long offset = record.getLong(32);
         String name = Perf.string(record, isSecondVersion ? 72 : 40);
         boolean hasId = isSecondVersion && (misc & Perf.PERF_RECORD_MISC_MMAP_BUILD_ID) != 0;
-        BuildId id = hasId ? Metadata.buildId(record, 44, record.get(40)) : null;
+        BuildId id = hasId ? Perf.buildId(record, 44, record.get(40)) : null;
         if (mode == Perf.PERF_RECORD_MISC_KERNEL && name.startsWith(Image.KERNEL_NAME) && start != -1) {
             Image kernel = Image.kernel(name.substring(Image.KERNEL_NAME.length()), offset, size);
             at(record, () -> machine.mapKernel(start, kernel.withBuildId(id)));
@@ -157,15 +163,17 @@ final class Replay implements RecordStream.Handler {
                     .withInode(inode, written)
                     .withGeneration(inode == 0 ? 0 : record.getLong(56));
             Mapping mapping = new Mapping(start, start + size, image.kind() == Image.Kind.JIT ? start : offset, image);
-            metadata.rewrites.noteTime(timeOf(record));
-            metadata.noteFile(image, timeOf(record));
+            metadata.builds.rewrites.noteTime(timeOf(record));
+            if (image.kind() != Image.Kind.JIT) {
+                metadata.builds.noteFile(image, timeOf(record));
+            }
             at(record, () -> machine.map(pid, tid, mapping));
         }
     }
 
     /** Makes a change at a record's time. */
     private void at(ByteBuffer record, Runnable change) {
-        timeline.add(timeOf(record), change);
+        timeline.add(timeOf(record), change, record.limit());
     }
 
     private long timeOf(ByteBuffer record) {
@@ -188,7 +196,7 @@ final class Replay implements RecordStream.Handler {
     }
 
     private void deliver(long time, long[] words, int start, int length) {
-        metadata.rewrites.noteTime(time);
+        metadata.builds.rewrites.noteTime(time);
         long eventAndCpu = words[start + SampleParser.EVENT_AND_CPU];
         long pidAndTid = words[start + SampleParser.PID_AND_TID];
         sample.event = metadata.attributes.get((int) (eventAndCpu >>> 32)).event;

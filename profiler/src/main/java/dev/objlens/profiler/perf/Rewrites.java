@@ -38,8 +38,11 @@ final class Rewrites {
         }
     }
 
-    void noteMapped(Image file, long time) {
+    /** Returns true if the path is new. */
+    boolean noteMapped(Image file, long time) {
+        int known = firstMapped.size();
         firstMapped.merge(file.name(), time, Math::min);
+        return firstMapped.size() > known;
     }
 
     boolean include(Image file) {

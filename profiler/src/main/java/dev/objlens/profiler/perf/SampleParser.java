@@ -12,6 +12,8 @@ final class SampleParser {
     static final int PERIOD = 2;
     static final int CHAIN = 3;
 
+    private static final int GROUP_LIMIT = 256;
+
     private final Metadata metadata;
     private final Timeline timeline;
 
@@ -110,11 +112,15 @@ final class SampleParser {
         int end = readingsEnd(record, leader, start);
         int idAfter = Long.BYTES + (isGroup ? 0 : timesSize(leader));
         int stride = isGroup ? readingSize(leader) : end - start;
+        // Each reading repeats the chain, so they are held to one for each event.
+        if (isGroup && record.getLong(start) > Math.min(metadata.attributes.size(), GROUP_LIMIT)) {
+            throw new IndexOutOfBoundsException(record.getLong(start));
+        }
         for (int at = isGroup ? start + Long.BYTES + timesSize(leader) : start; at < end; at += stride) {
             long id = record.getLong(at + idAfter);
             long value = record.getLong(at);
             Attribute member = metadata.withId(id);
-            words[PERIOD] = value - lastReadings.put(id, value);
+            words[PERIOD] = member == null ? 0 : value - lastReadings.put(id, value);
             if (member != null && words[PERIOD] != 0) {
                 words[EVENT_AND_CPU] = (long) member.index << 32 | cpu;
                 timeline.add(time, words, length);

@@ -15,8 +15,15 @@ final class Timeline {
         void accept(long time, long[] words, int start, int length);
     }
 
-    /** Where a recording has no rounds, the older half is let go when this many words wait: 256 MiB. */
-    private static final int WORD_LIMIT = (32 << 20) - (1 << 14);
+    /** Where a recording has no rounds, the older half is let go when this many words' worth wait. */
+    private static final long WORD_LIMIT =
+            Long.highestOneBit(Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 6)) / Long.BYTES - (1 << 14);
+
+    // What an entry and a change take besides their records, in words.
+    private static final int ENTRY_WORDS = 4;
+    private static final int CHANGE_WORDS = 40;
+
+    private record Change(Runnable action, int words) {}
 
     private static final long DELIVERED = Long.MIN_VALUE;
 
@@ -27,9 +34,13 @@ final class Timeline {
     private long[] places = new long[1024];
 
     private long[] words = new long[1 << 14];
-    private List<Runnable> changes = new ArrayList<>();
+    private List<Change> changes = new ArrayList<>();
     private int count;
     private int used;
+    private long changeWords;
+    private long deliveredUntil;
+    private long forcedUntil;
+    private boolean overrun;
     private long latest;
     private long latestOfLastRound;
 
@@ -37,17 +48,21 @@ final class Timeline {
         this.receiver = receiver;
     }
 
-    /** Adds a change to the processes. */
-    void add(long time, Runnable change) {
-        addEntry(time, ~changes.size());
-        changes.add(change);
+    /** Adds a change to the processes, which a record of some size tells of. */
+    void add(long time, Runnable change, int recordSize) {
+        overrun |= time != 0 && UnsignedKeys.below(time, forcedUntil);
+        addChange(time, new Change(change, CHANGE_WORDS + recordSize / Long.BYTES));
+        makeRoom();
     }
 
     void add(long time, long[] sample, int length) {
         addSample(time, sample, 0, length);
-        if (used > WORD_LIMIT) {
-            release(0, count / 2);
-        }
+        makeRoom();
+    }
+
+    /** Tells whether a change came after later entries had been let go for want of room. */
+    boolean wasOverrun() {
+        return overrun;
     }
 
     void endRound() {
@@ -57,6 +72,19 @@ final class Timeline {
 
     void end() {
         release(0, count);
+    }
+
+    private void makeRoom() {
+        while (used + changeWords + (long) ENTRY_WORDS * count > WORD_LIMIT) {
+            release(0, (count + 1) / 2);
+            forcedUntil = deliveredUntil;
+        }
+    }
+
+    private void addChange(long time, Change change) {
+        addEntry(time, ~changes.size());
+        changes.add(change);
+        changeWords += change.words();
     }
 
     private void addSample(long time, long[] sample, int start, int length) {
@@ -73,7 +101,7 @@ final class Timeline {
             times = Arrays.copyOf(times, 2 * count);
             places = Arrays.copyOf(places, 2 * count);
         }
-        latest = Math.max(latest, time);
+        latest = UnsignedKeys.below(latest, time) ? time : latest;
         times[count] = time;
         places[count++] = place;
     }
@@ -84,8 +112,9 @@ final class Timeline {
         for (int i = 0; i < order.length && (i < least || !UnsignedKeys.below(until, times[order[i]])); i++) {
             long place = places[order[i]];
             places[order[i]] = DELIVERED;
+            deliveredUntil = times[order[i]];
             if (place < 0) {
-                changes.get((int) ~place).run();
+                changes.get((int) ~place).action().run();
             } else {
                 receiver.accept(times[order[i]], words, (int) (place >>> 32), (int) place);
             }
@@ -95,17 +124,18 @@ final class Timeline {
 
     /** Adds the entries that still wait once more, from the front. None overtakes the one that is being read. */
     private void closeGaps() {
-        List<Runnable> oldChanges = changes;
+        List<Change> oldChanges = changes;
         int oldCount = count;
         changes = new ArrayList<>();
         count = 0;
         used = 0;
+        changeWords = 0;
         for (int entry = 0; entry < oldCount; entry++) {
             long place = places[entry];
             if (place >= 0) {
                 addSample(times[entry], words, (int) (place >>> 32), (int) place);
             } else if (place != DELIVERED) {
-                add(times[entry], oldChanges.get((int) ~place));
+                addChange(times[entry], oldChanges.get((int) ~place));
             }
         }
     }

@@ -1,16 +1,12 @@
 package dev.objlens.profiler.pprof;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.objlens.addr2line.Frame;
+import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.InputException;
-import dev.objlens.common.object.BuildId;
-import dev.objlens.profiler.Image;
-import dev.objlens.profiler.Location;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.Mapping;
 import dev.objlens.profiler.report.Style;
 import dev.objlens.profiler.samples.Event;
@@ -23,7 +19,6 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A pprof profile. Its addresses are taken as they stand, as pprof takes them: whoever wrote them has already moved
@@ -31,13 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pprof implements Recording {
     private static final int SIZE_LIMIT = 1 << 30;
+    private static final int READ_STEP = 1 << 20;
 
     private final String name;
-    private final Message profile;
-    private final List<String> strings = new ArrayList<>();
-    private final List<Message> locations = new ArrayList<>();
-    private final LongObjectHashMap<long[]> functions = new LongObjectHashMap<>();
-    private final LongObjectHashMap<Mapping> mappings = new LongObjectHashMap<>();
+    private final Tables tables;
     private final LongIntHashMap siteOfLocation = new LongIntHashMap();
 
     /** The events, the one that is meant by default first; and for each its place among a sample's values. */
@@ -46,16 +38,18 @@ public final class Pprof implements Recording {
     private final List<Integer> columns = new ArrayList<>();
     private int countColumn = -1;
 
-    /** Reads the tables, which come in any order. */
-    public Pprof(String name, InputStream in) {
+    private final LongArrayList stack = new LongArrayList(64);
+    private final LongArrayList values = new LongArrayList();
+
+    /** Reads all but the samples. */
+    public Pprof(String name, InputStream in, HeapShare heap) {
         this.name = name;
         try {
-            byte[] bytes = in.readNBytes(SIZE_LIMIT);
-            if (bytes.length == SIZE_LIMIT) {
-                throw new InputException(name, "is no perf.data or text, and is over the limit of 1 GiB for pprof");
+            tables = new Tables(readWhole(in, heap), heap);
+            if (tables.sampleTypes.size() > Event.LIMIT) {
+                throw new InputException(name, "has more sample types than the limit of " + Event.LIMIT);
             }
-            profile = new Message(bytes, 0, bytes.length);
-            readTables();
+            readEvents(tables.sampleTypes, tables.string(tables.defaultSampleType));
         } catch (InvalidProtocolBufferException e) {
             throw new InputException(name, "is not perf.data, text stacks or a whole pprof profile");
         } catch (IOException e) {
@@ -71,13 +65,17 @@ public final class Pprof implements Recording {
     @Override
     public void read(Sites sites, Consumer<Sample> sink, Listener listener) {
         try {
-            for (Message location : locations) {
+            for (Message location : tables.locations) {
                 long[] numbers = location.numbers();
-                siteOfLocation.put(numbers[Fields.ID], site(sites, numbers, frames(location)));
+                if (siteOfLocation.containsKey(numbers[Fields.ID])) {
+                    throw new InvalidProtocolBufferException(
+                            "two locations have the id " + Long.toUnsignedString(numbers[Fields.ID]));
+                }
+                siteOfLocation.put(numbers[Fields.ID], site(sites, numbers, tables.frames(location)));
             }
             Sample sample = new Sample(events.getFirst());
             long count = 0;
-            for (Message.Cursor field = profile.fields(); field.next(); ) {
+            for (Message.Cursor field = tables.profile.fields(); field.next(); ) {
                 if (field.number() == Fields.PROFILE_SAMPLE) {
                     readSample(field.content(), sample, sink);
                     listener.progress(++count);
@@ -90,137 +88,49 @@ public final class Pprof implements Recording {
 
     /** Writes the profile that was read, with the lines that have been resolved, and else as it was. */
     public void writeCompleted(Sites sites, Style style, OutputStream stream) throws IOException {
-        LongIntHashMap details = new LongIntHashMap();
-        for (Message location : locations) {
-            long[] numbers = location.numbers();
-            long mapping = numbers[Fields.LOCATION_MAPPING_ID];
-            Location resolved = sites.location(siteOfLocation.get(numbers[Fields.ID]));
-            if (isBetter(resolved, location)) {
-                details.put(mapping, details.get(mapping) | ProfileOutput.detailOf(resolved));
-            }
-        }
-        ProfileOutput output = new ProfileOutput(stream, style, strings.size(), functions::containsKey);
-        Encoder message = new Encoder();
-        for (Message.Cursor field = profile.fields(); field.next(); ) {
-            if (field.number() == Fields.PROFILE_MAPPING) {
-                // Of a field that comes twice, the last counts.
-                ProfileOutput.addDetail(
-                        message.copy(field.content()),
-                        details.get(field.content().numbers()[Fields.ID]));
-                message.writeAs(Fields.PROFILE_MAPPING, output.out);
-            } else if (field.number() == Fields.PROFILE_LOCATION) {
-                writeLocation(field.content(), sites, message, output);
-            } else {
-                Encoder.copy(field.whole(), output.out);
-            }
-        }
-        output.finish();
+        new Completion(tables, id -> sites.location(siteOfLocation.get(id)), style, stream).write();
     }
 
-    private void writeLocation(Message location, Sites sites, Encoder message, ProfileOutput output)
-            throws IOException {
-        Location resolved = sites.location(siteOfLocation.get(location.numbers()[Fields.ID]));
-        if (isBetter(resolved, location)) {
-            for (Message.Cursor field = location.fields(); field.next(); ) {
-                if (field.number() != Fields.LOCATION_LINE) {
-                    message.copy(field.whole());
-                }
-            }
-            output.addLines(message, resolved);
-        } else {
-            message.copy(location);
-        }
-        message.writeAs(Fields.PROFILE_LOCATION, output.out);
-    }
-
-    private boolean isBetter(Location resolved, Message location) throws IOException {
-        return Sites.isBetter(resolved.frames(), frames(location));
-    }
-
-    private void readTables() throws IOException {
-        List<long[]> types = new ArrayList<>();
-        List<long[]> ranges = new ArrayList<>();
-        long defaultType = 0;
-        for (Message.Cursor field = profile.fields(); field.next(); ) {
-            switch (field.number()) {
-                case Fields.PROFILE_SAMPLE_TYPE -> types.add(field.content().numbers());
-                case Fields.PROFILE_MAPPING -> ranges.add(field.content().numbers());
-                case Fields.PROFILE_LOCATION -> locations.add(field.content());
-                case Fields.PROFILE_DEFAULT_SAMPLE_TYPE -> defaultType = field.value();
-                case Fields.PROFILE_FUNCTION -> {
-                    long[] function = field.content().numbers();
-                    functions.put(function[Fields.ID], function);
-                }
-                case Fields.PROFILE_STRING_TABLE -> {
-                    Message text = field.content();
-                    strings.add(new String(text.bytes, text.start, text.end - text.start, UTF_8));
-                }
-                default -> {}
+    /** The parts and their copy are both held for a moment. */
+    private Message readWhole(InputStream in, HeapShare heap) throws IOException {
+        List<byte[]> parts = new ArrayList<>();
+        int size = 0;
+        for (byte[] part = in.readNBytes(READ_STEP); part.length > 0; part = in.readNBytes(READ_STEP)) {
+            heap.take(part.length, "bytes");
+            parts.add(part);
+            size += part.length;
+            if (size >= SIZE_LIMIT) {
+                throw new InputException(name, "is no perf.data or text, and is over the limit of 1 GiB for pprof");
             }
         }
-        if (types.isEmpty() || strings.isEmpty() || !strings.getFirst().isEmpty()) {
-            throw new InvalidProtocolBufferException("no sample types or strings");
-        }
-        readEvents(types, string(defaultType));
-        for (long[] range : ranges) {
-            mappings.put(range[Fields.ID], mapping(range));
-        }
+        heap.take(size / 2, "bytes");
+        ByteSink whole = new ByteSink(size);
+        parts.forEach(whole::put);
+        heap.giveBack(size / 2);
+        return new Message(whole.array(), 0, size);
     }
 
     /** Beside a column of counts there is usually one of their periods; the two are then one event. */
     private void readEvents(List<long[]> types, String defaultType) throws IOException {
         for (int column = 0; column < types.size(); column++) {
-            if (string(types.get(column)[Fields.VALUE_TYPE_TYPE]).equals("samples")) {
+            if (tables.string(types.get(column)[Fields.VALUE_TYPE_TYPE]).equals("samples")) {
                 countColumn = column;
             }
         }
         boolean isPair = countColumn >= 0 && types.size() == 2;
         for (int column = types.size() - 1; column >= 0; column--) {
-            String type = string(types.get(column)[Fields.VALUE_TYPE_TYPE]);
+            String type = tables.string(types.get(column)[Fields.VALUE_TYPE_TYPE]);
             if (!isPair || column != countColumn) {
                 int place = type.equals(defaultType) ? 0 : events.size();
-                String unit = string(types.get(column)[Fields.VALUE_TYPE_UNIT]);
+                String unit = tables.string(types.get(column)[Fields.VALUE_TYPE_UNIT]);
                 events.add(place, new Event(type, unit, isPair || column == countColumn));
                 columns.add(place, column);
             }
         }
     }
 
-    private Mapping mapping(long[] numbers) throws IOException {
-        long start = numbers[Fields.MAPPING_MEMORY_START];
-        long limit = numbers[Fields.MAPPING_MEMORY_LIMIT];
-        long offset = numbers[Fields.MAPPING_FILE_OFFSET];
-        long end = Long.compareUnsigned(start, limit) < 0 ? limit : -1;
-        String file = string(numbers[Fields.MAPPING_FILENAME]);
-        BuildId id = buildId(string(numbers[Fields.MAPPING_BUILD_ID]));
-        if (start == -1) {
-            throw new InvalidProtocolBufferException("a mapping is empty");
-        }
-        if (file.startsWith(Image.KERNEL_NAME)) {
-            String anchor = file.substring(Image.KERNEL_NAME.length());
-            Image kernel = Image.kernel(anchor.isEmpty() ? "_text" : anchor, offset < 0 ? offset : start, end - start);
-            return Mapping.inPlace(start, end, kernel.withBuildId(id));
-        }
-        Image image = file.matches(".*\\.ko(\\.\\w+)?")
-                ? Image.kernelModule(file)
-                : file.isEmpty() && id != null ? Image.file("[" + id + "]") : Image.named(file, 0);
-        if (file.matches("/tmp/perf-\\d{1,9}\\.map")) {
-            image = Image.jit(Long.parseLong(file.replaceAll("\\D", "")));
-        }
-        return new Mapping(start, end, image.kind() == Image.Kind.JIT ? start : offset, image.withBuildId(id));
-    }
-
-    /** Go and some others write ids of their own kind, which no file can be checked against. */
-    private static @Nullable BuildId buildId(String text) {
-        try {
-            return text.isEmpty() ? null : new BuildId(text);
-        } catch (IllegalArgumentException e) {
-            return null;
-        }
-    }
-
     private int site(Sites sites, long[] location, List<Frame> given) {
-        Mapping mapping = mappings.get(location[Fields.LOCATION_MAPPING_ID]);
+        Mapping mapping = tables.mappings.get(location[Fields.LOCATION_MAPPING_ID]);
         long address = location[Fields.LOCATION_ADDRESS];
         return given.isEmpty()
                 ? sites.at(mapping, address, false)
@@ -229,34 +139,9 @@ public final class Pprof implements Recording {
                         : sites.named(mapping, address, given);
     }
 
-    private List<Frame> frames(Message location) throws IOException {
-        List<long[]> lines = new ArrayList<>();
-        for (Message.Cursor field = location.fields(); field.next(); ) {
-            if (field.number() == Fields.LOCATION_LINE) {
-                lines.add(field.content().numbers());
-            }
-        }
-        List<Frame> frames = new ArrayList<>();
-        for (long[] line : lines) {
-            long[] function =
-                    functions.getOrDefault(line[Fields.LINE_FUNCTION_ID], new long[Fields.FUNCTION_FILENAME + 1]);
-            long nameIndex = function[Fields.FUNCTION_NAME];
-            String functionName = string(nameIndex != 0 ? nameIndex : function[Fields.FUNCTION_SYSTEM_NAME]);
-            String file = string(function[Fields.FUNCTION_FILENAME]);
-            frames.add(new Frame(
-                    functionName.isEmpty() ? null : functionName,
-                    file.isEmpty() ? null : file,
-                    (int) line[Fields.LINE_LINE],
-                    (int) line[Fields.LINE_COLUMN],
-                    0,
-                    frames.size() + 1 < lines.size()));
-        }
-        return frames;
-    }
-
     private void readSample(Message message, Sample sample, Consumer<Sample> sink) throws IOException {
-        LongArrayList stack = new LongArrayList(64);
-        LongArrayList values = new LongArrayList();
+        stack.elementsCount = 0;
+        values.elementsCount = 0;
         sample.thread = "";
         for (Message.Cursor field = message.fields(); field.next(); ) {
             switch (field.number()) {
@@ -264,8 +149,8 @@ public final class Pprof implements Recording {
                 case Fields.SAMPLE_VALUE -> field.addTo(values);
                 case Fields.SAMPLE_LABEL -> {
                     long[] label = field.content().numbers();
-                    if (string(label[Fields.LABEL_KEY]).equals("comm")) {
-                        sample.thread = string(label[Fields.LABEL_STR]);
+                    if (tables.string(label[Fields.LABEL_KEY]).equals("comm")) {
+                        sample.thread = tables.string(label[Fields.LABEL_STR]);
                     }
                 }
                 default -> {}
@@ -290,12 +175,5 @@ public final class Pprof implements Recording {
                 sink.accept(sample);
             }
         }
-    }
-
-    private String string(long index) throws IOException {
-        if (index < 0 || index >= strings.size()) {
-            throw new InvalidProtocolBufferException("there is no string " + index);
-        }
-        return strings.get((int) index);
     }
 }

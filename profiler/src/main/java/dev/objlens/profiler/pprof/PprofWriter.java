@@ -64,8 +64,9 @@ public final class PprofWriter {
     private void writeSamples() throws IOException {
         StackTable stacks = profile.stacks();
         for (int row = 0; row < stacks.rows(); row++) {
-            for (int i = 0; i < stacks.length(row); i++) {
-                part.out.writeUInt32NoTag(stacks.item(row, i) + 1);
+            int[] items = stacks.items(row);
+            for (int at = stacks.start(row), end = at + stacks.length(row); at < end; at++) {
+                part.out.writeUInt32NoTag(items[at] + 1);
             }
             part.writeAs(Fields.SAMPLE_LOCATION_ID, message.out);
             for (Event event : events) {

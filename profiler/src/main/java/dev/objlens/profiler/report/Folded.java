@@ -1,15 +1,11 @@
 package dev.objlens.profiler.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.cli.Output;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Profile;
 import dev.objlens.profiler.samples.Sites;
 import dev.objlens.profiler.samples.StackTable;
-import java.util.Arrays;
 
 /** Folded stacks, as {@code flamegraph.pl} reads them: a line for each stack, from the root, sorted by frames. */
 public final class Folded {
@@ -17,28 +13,20 @@ public final class Folded {
 
     /** Takes whether to mark inlined, kernel and generated frames with the usual suffixes. */
     public static void write(Profile profile, Sites sites, Event event, Style style, boolean annotates, Output out) {
-        Labels labels = new Labels(sites, style, label -> text(label, annotates));
-        StackTable stacks = labels.fold(profile, event);
-        byte[][] texts = new byte[labels.count()][];
-        Arrays.setAll(texts, label -> text(labels.get(label), annotates).getBytes(UTF_8));
-        int[] order = IndirectSort.mergesort(0, stacks.rows(), (a, b) -> {
-            int at = stacks.mismatch(a, b);
-            return at < 0 || at == stacks.length(a) || at == stacks.length(b)
-                    ? stacks.length(a) - stacks.length(b)
-                    : Arrays.compareUnsigned(texts[stacks.item(a, at)], texts[stacks.item(b, at)]);
-        });
-        for (int row : order) {
-            if (stacks.count(row) != 0) {
-                writeLine(stacks, row, texts, out.sink());
-                out.flushIfFull();
+        FoldedStacks stacks = new FoldedStacks(profile, sites, event, style, label -> text(label, annotates));
+        for (int row : stacks.rows) {
+            if (stacks.table.count(row) != 0) {
+                writeLine(stacks.table, row, stacks.texts, out);
             }
         }
     }
 
-    private static void writeLine(StackTable stacks, int row, byte[][] texts, ByteSink line) {
-        int length = stacks.length(row);
-        for (int i = 0; i < length; i++) {
-            line.put(texts[stacks.item(row, i)]).put(i + 1 < length ? ';' : ' ');
+    private static void writeLine(StackTable stacks, int row, byte[][] texts, Output out) {
+        ByteSink line = out.sink();
+        int[] items = stacks.items(row);
+        for (int at = stacks.start(row), end = at + stacks.length(row); at < end; at++) {
+            line.put(texts[items[at]]).put(at + 1 < end ? ';' : ' ');
+            out.flushIfFull();
         }
         line.decimal(stacks.count(row)).put('\n');
     }

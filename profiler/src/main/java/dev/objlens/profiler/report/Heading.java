@@ -1,6 +1,7 @@
 package dev.objlens.profiler.report;
 
 import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.cli.Console;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Sample;
 import java.util.Arrays;
@@ -45,7 +46,8 @@ final class Heading {
             period = sample.period;
             secondStart = seconds * SECOND;
             text.truncate(0);
-            text.text(thread.isEmpty() ? "[unknown]" : Style.printable(thread)).put(' ');
+            text.text(thread.isEmpty() ? "[unknown]" : Console.printable(thread))
+                    .put(' ');
             padded(tid, 5, ' ').put(' ');
             if (cpu >= 0) {
                 text.put('[');
@@ -55,7 +57,7 @@ final class Heading {
             text.ascii("000000: ");
             padded(period, 10, ' ')
                     .put(' ')
-                    .text(Style.printable(sample.event.name()))
+                    .text(Console.printable(sample.event.name()))
                     .ascii(": \n");
         }
 

@@ -1,19 +1,19 @@
 package dev.objlens.profiler.report;
 
 import dev.objlens.addr2line.Frame;
+import dev.objlens.common.cli.Console;
 import dev.objlens.profiler.Image;
 import dev.objlens.profiler.Location;
 import dev.objlens.profiler.Mapping;
-import dev.objlens.profiler.samples.Event;
-import dev.objlens.profiler.samples.Profile;
 import dev.objlens.profiler.samples.Sites;
-import dev.objlens.profiler.samples.StackTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers what a report calls the frames of sites. Frames that it calls alike get one number. */
 final class Labels {
@@ -27,11 +27,35 @@ final class Labels {
 
     record Label(String text, String module, Kind kind) {}
 
+    private static final int LABEL_BYTES = 200;
+
+    /** What a label is made from. Many sites have the same, and names can be long. */
+    private record Origin(
+            @Nullable String function, @Nullable String file, int line, String module, Kind kind) {
+        // Written out because a record's own methods take a starting JVM tens of milliseconds to link.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Origin that
+                    && line == that.line
+                    && kind == that.kind
+                    && Objects.equals(function, that.function)
+                    && Objects.equals(file, that.file)
+                    && module.equals(that.module);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * (31 * Objects.hashCode(function) + Objects.hashCode(file)) + module.hashCode() + line;
+        }
+    }
+
     private final Sites sites;
     private final Style style;
     private final Function<Label, String> identity;
     private final List<Label> labels = new ArrayList<>();
     private final Map<String, Integer> numbers = new HashMap<>();
+    private final Map<Origin, Integer> byOrigin = new HashMap<>();
+    private final Map<String, String> baseNames = new HashMap<>();
     private final int[][] bySite;
 
     /** Takes what tells two labels apart in this report. */
@@ -56,61 +80,49 @@ final class Labels {
         return bySite[site];
     }
 
-    /** Returns an event's stacks as labels, from the thread's name to the leaf, with their weights as counts. */
-    StackTable fold(Profile profile, Event event) {
-        StackTable stacks = profile.stacks();
-        StackTable folded = new StackTable();
-        Map<String, Integer> threads = new HashMap<>();
-        int[] path = new int[256];
-        for (int row = 0; row < stacks.rows(); row++) {
-            if (!profile.isOf(row, event)) {
-                continue;
-            }
-            int length = 0;
-            if (!profile.thread(row).isEmpty() || stacks.length(row) == 0) {
-                path[length++] = threads.computeIfAbsent(
-                        profile.thread(row), name -> number(name.isEmpty() ? "[unknown]" : name, "", Kind.THREAD));
-            }
-            for (int i = stacks.length(row) - 1; i >= 0; i--) {
-                int[] frames = bySite[stacks.item(row, i)];
-                if (length + frames.length > path.length) {
-                    path = Arrays.copyOf(path, 2 * (length + frames.length));
-                }
-                for (int frame = frames.length - 1; frame >= 0; frame--) {
-                    path[length++] = frames[frame];
-                }
-            }
-            folded.add(0, path, length, style.weight(event, stacks, row), 0);
-        }
-        return folded;
+    int ofThread(String name) {
+        return number(name.isEmpty() ? "[unknown]" : name, "", Kind.THREAD);
     }
 
     private int[] label(int site) {
         Location location = sites.location(site);
         Mapping mapping = location.mapping();
         Image image = mapping == null ? null : mapping.image();
-        String module = image == null ? "" : image.baseName();
+        String module = image == null ? "" : baseNames.computeIfAbsent(image.name(), _ -> image.baseName());
         Kind kind = image == null
                 ? Kind.NATIVE
                 : image.isInKernel() ? Kind.KERNEL : image.kind() == Image.Kind.JIT ? Kind.GENERATED : Kind.NATIVE;
         List<Frame> frames = style.frames(location);
         if (frames.isEmpty()) {
-            boolean showsOffset = style.showsLines() && image != null;
+            if (!style.showsLines() || image == null) {
+                return new int[] {byOrigin.computeIfAbsent(new Origin(null, null, 0, module, kind), this::number)};
+            }
             long offset = location.offset() + (sites.isReturn(site) ? 1 : 0);
-            return new int[] {
-                number(showsOffset ? module + "+0x" + Long.toHexString(offset) : nameless(module), module, kind)
-            };
+            return new int[] {number(module + "+0x" + Long.toHexString(offset), module, kind)};
         }
         int[] result = new int[frames.size()];
         for (int i = 0; i < result.length; i++) {
             Frame frame = frames.get(i);
-            String text = frame.function() == null ? nameless(module) : style.function(frame.function());
-            if (style.showsLines() && frame.file() != null && frame.line() != 0) {
-                text += " " + frame.file().substring(frame.file().lastIndexOf('/') + 1) + ":" + frame.line();
-            }
-            result[i] = number(text, module, frame.inlined() ? Kind.INLINED : kind);
+            boolean hasLine = style.showsLines() && frame.file() != null && frame.line() != 0;
+            Origin origin = new Origin(
+                    frame.function(),
+                    hasLine ? frame.file() : null,
+                    hasLine ? frame.line() : 0,
+                    module,
+                    frame.inlined() ? Kind.INLINED : kind);
+            result[i] = byOrigin.computeIfAbsent(origin, this::number);
         }
         return result;
+    }
+
+    private int number(Origin origin) {
+        String function = origin.function();
+        String file = origin.file();
+        String text = function == null ? nameless(origin.module()) : style.function(function);
+        if (file != null) {
+            text += " " + file.substring(file.lastIndexOf('/') + 1) + ":" + origin.line();
+        }
+        return number(text, origin.module(), origin.kind());
     }
 
     private static String nameless(String module) {
@@ -118,12 +130,13 @@ final class Labels {
     }
 
     private int number(String text, String module, Kind kind) {
+        style.heap().take(LABEL_BYTES + 3L * (text.length() + module.length()), "names");
         String key = identity.apply(new Label(text, module, kind));
         Integer known = numbers.putIfAbsent(key, labels.size());
         if (known != null) {
             return known;
         }
-        labels.add(new Label(Style.printable(text), Style.printable(module), kind));
+        labels.add(new Label(Console.printable(text), Console.printable(module), kind));
         return labels.size() - 1;
     }
 }

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.objlens.addr2line.Frame;
 import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.cli.Console;
 import dev.objlens.common.cli.Output;
 import dev.objlens.profiler.Location;
 import dev.objlens.profiler.samples.Sample;
 import dev.objlens.profiler.samples.Sites;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +50,10 @@ public final class Script implements Consumer<Sample> {
     public void accept(Sample sample) {
         int start = headings.size();
         heading.write(sample, headings);
+        if (waiting.size() + 2 + sample.depth > waiting.buffer.length) {
+            // One step to the full size leaves no copies behind.
+            waiting.buffer = Arrays.copyOf(waiting.buffer, BATCH_BYTES / Integer.BYTES + 2 + Sample.DEPTH_LIMIT);
+        }
         waiting.add(headings.size() - start, sample.depth);
         waiting.add(sample.sites, 0, sample.depth);
         if (headings.size() + Integer.BYTES * waiting.size() >= BATCH_BYTES) {
@@ -78,6 +84,7 @@ public final class Script implements Consumer<Sample> {
         ByteSink text = out.sink().put(headings.array(), headingStart, numbers[at]);
         for (int i = 0; i < numbers[at + 1]; i++) {
             text.put(texts.get(numbers[at + 2 + i]));
+            out.flushIfFull();
         }
         text.put('\n');
         out.flushIfFull();
@@ -91,8 +98,10 @@ public final class Script implements Consumer<Sample> {
         List<Frame> frames = style.frames(location);
         if (frames.isEmpty()) {
             startFrame(address, UNKNOWN, text).ascii(" (").put(module).ascii(")\n");
+            style.heap().take(text.size(), "names");
         }
         for (Frame frame : frames) {
+            int start = text.size();
             startFrame(address, frame.function() == null ? UNKNOWN : style.function(frame.function()), text);
             if (frame.function() != null && location.functionOffset() >= 0) {
                 text.ascii("+0x").hex(location.functionOffset() + recorded, 1);
@@ -105,6 +114,7 @@ public final class Script implements Consumer<Sample> {
                         .decimal(frame.line())
                         .put('\n');
             }
+            style.heap().take(text.size() - start, "names");
         }
     }
 
@@ -116,7 +126,7 @@ public final class Script implements Consumer<Sample> {
     private byte[] bytesOf(String name) {
         byte[] bytes = names.get(name);
         if (bytes == null) {
-            bytes = Style.printable(name).getBytes(UTF_8);
+            bytes = Console.printable(name).getBytes(UTF_8);
             names.put(name, bytes);
         }
         return bytes;

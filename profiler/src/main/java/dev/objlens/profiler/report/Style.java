@@ -1,7 +1,12 @@
 package dev.objlens.profiler.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.objlens.addr2line.Frame;
+import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.cli.Console;
 import dev.objlens.common.demangle.Demangler;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.Location;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.StackTable;
@@ -15,9 +20,13 @@ public final class Style {
     private final boolean lines;
     private final boolean demangles;
     private final boolean byPeriod;
+    private final HeapShare heap;
+    private final Demangler demangler = new Demangler(Demangler.Spelling.GNU);
+    private final ByteSink text = new ByteSink();
     private final Map<String, String> demangled = new HashMap<>();
 
-    public Style(boolean inlines, boolean lines, boolean demangles, boolean byPeriod) {
+    public Style(boolean inlines, boolean lines, boolean demangles, boolean byPeriod, HeapShare heap) {
+        this.heap = heap;
         this.inlines = inlines;
         this.lines = lines;
         this.demangles = demangles;
@@ -25,7 +34,21 @@ public final class Style {
     }
 
     public String function(String name) {
-        return demangles && name.startsWith("_") ? demangled.computeIfAbsent(name, Demangler::demangle) : name;
+        return demangles && name.startsWith("_") ? demangled.computeIfAbsent(name, this::demangle) : name;
+    }
+
+    private String demangle(String name) {
+        byte[] bytes = name.getBytes(UTF_8);
+        text.truncate(0);
+        if (!demangler.demangle(bytes, 0, bytes.length, text)) {
+            return name;
+        }
+        heap.take(text.size(), "names");
+        return text.toString();
+    }
+
+    HeapShare heap() {
+        return heap;
     }
 
     public boolean byPeriod() {
@@ -49,20 +72,9 @@ public final class Style {
     /** Returns what the weights count, such as "samples of cpu-clock". */
     String weights(Event event) {
         if (!byPeriod && event.isCounted()) {
-            return event.name().equals("samples") ? "samples" : "samples of " + printable(event.name());
+            return event.name().equals("samples") ? "samples" : "samples of " + Console.printable(event.name());
         }
-        return printable(event.unit().equals("count") ? event.name() : event.unit() + " of " + event.name());
-    }
-
-    /** A name from a binary must not break a line or drive the terminal. */
-    static String printable(String text) {
-        String result = text;
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isISOControl(text.charAt(i))) {
-                result = result.replace(text.charAt(i), '?');
-            }
-        }
-        return result;
+        return Console.printable(event.unit().equals("count") ? event.name() : event.unit() + " of " + event.name());
     }
 
     /** Returns a share as "12.34%". */

@@ -32,8 +32,17 @@ public final class Summary implements Consumer<Sample> {
     private long[] uses = new long[1024];
     private long samples;
 
+    /** No sum in any report is larger. */
+    private double magnitude;
+
+    /** Tells whether the weights so far are too large for a report to sum them. */
+    public boolean overflows() {
+        return magnitude >= 0x1p62;
+    }
+
     @Override
     public void accept(Sample sample) {
+        magnitude += Math.abs((double) sample.count) * (sample.depth + 1) + Math.abs((double) sample.period);
         samples += sample.count;
         for (int i = 0; i < sample.depth; i++) {
             int site = sample.sites[i];

@@ -54,8 +54,9 @@ public final class Top {
         if (stacks.length(row) > 0) {
             self[labels.of(stacks.item(row, 0))[0]] += weight;
         }
-        for (int i = 0; i < stacks.length(row); i++) {
-            for (int label : labels.of(stacks.item(row, i))) {
+        int[] items = stacks.items(row);
+        for (int at = stacks.start(row), end = at + stacks.length(row); at < end; at++) {
+            for (int label : labels.of(items[at])) {
                 // A recursive function counts once.
                 if (lastRow[label] != row + 1) {
                     lastRow[label] = row + 1;

@@ -2,6 +2,9 @@ package dev.objlens.profiler.samples;
 
 /** What was sampled. Two events of a recording may have one name, and are still two. */
 public final class Event {
+    /** The most events that a recording may have. */
+    public static final int LIMIT = 8192;
+
     private final String unit;
     private final boolean isCounted;
     private String name;

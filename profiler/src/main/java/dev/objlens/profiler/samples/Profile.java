@@ -1,5 +1,6 @@
 package dev.objlens.profiler.samples;
 
+import dev.objlens.common.util.HeapShare;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,15 +11,24 @@ import java.util.function.Consumer;
 public final class Profile implements Consumer<Sample> {
     private record Context(Event event, String thread) {}
 
-    private final StackTable stacks = new StackTable();
+    private static final int CONTEXT_BYTES = 160;
+
+    private final HeapShare heap;
+    private final StackTable stacks;
     private final List<Context> contexts = new ArrayList<>();
     private final Map<Event, Map<String, Integer>> tags = new HashMap<>();
+
+    public Profile(HeapShare heap) {
+        this.heap = heap;
+        this.stacks = new StackTable(heap);
+    }
 
     @Override
     public void accept(Sample sample) {
         Map<String, Integer> byThread = tags.computeIfAbsent(sample.event, _ -> new HashMap<>());
         Integer tag = byThread.get(sample.thread);
         if (tag == null) {
+            heap.take(CONTEXT_BYTES + sample.thread.length(), "thread names");
             tag = contexts.size();
             byThread.put(sample.thread, tag);
             contexts.add(new Context(sample.event, sample.thread));

@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** One sample, or several with one stack. A reader fills the same object again and again. */
 public final class Sample {
+    /** The most frames that a stack may have. perf's records hold 8,192. */
+    public static final int DEPTH_LIMIT = 100_000;
+
     public Event event;
 
     /** The thread's name, or "" if the input has none. */

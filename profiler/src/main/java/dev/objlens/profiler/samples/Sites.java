@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.objlens.addr2line.Frame;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.common.util.Parallel;
 import dev.objlens.profiler.Location;
 import dev.objlens.profiler.Mapping;
@@ -41,7 +42,10 @@ public final class Sites {
         }
     }
 
-    private static final int RECENT_MAPPINGS = 1 << 14;
+    private static final int RECENT_MAPPINGS = 1 << 12;
+    private static final int SITE_BYTES = 256;
+    private static final int FRAME_BYTES = 64;
+    private static final int REGION_BYTES = 1024;
 
     private final Map<List<Object>, Region> regions = new HashMap<>();
     private final IdentityHashMap<Mapping, Region> byMapping = new IdentityHashMap<>();
@@ -51,6 +55,7 @@ public final class Sites {
     private @Nullable Location[] locations = new Location[1024];
     private final ObjLongConsumer<Mapping> newcomers;
     private final boolean keepsStrays;
+    private final HeapShare heap;
     private int count;
 
     /**
@@ -60,7 +65,8 @@ public final class Sites {
      * @param keepsStrays whether addresses in no mapping are told apart. A walk through code without frame pointers yields
      *     ever new ones, each of which makes its stack distinct.
      */
-    public Sites(ObjLongConsumer<Mapping> newcomers, boolean keepsStrays) {
+    public Sites(ObjLongConsumer<Mapping> newcomers, boolean keepsStrays, HeapShare heap) {
+        this.heap = heap;
         this.newcomers = newcomers;
         this.keepsStrays = keepsStrays;
     }
@@ -93,6 +99,7 @@ public final class Sites {
 
     /** Returns a new site whose frames the input already has. */
     public int known(@Nullable Mapping mapping, long address, List<Frame> frames) {
+        heap.take((long) FRAME_BYTES * frames.size(), "named frames");
         int site = newSite();
         locations[site] = new Location(address, mapping, frames, -1, null);
         return site;
@@ -112,7 +119,12 @@ public final class Sites {
     }
 
     public static boolean hasLines(List<Frame> frames) {
-        return frames.stream().anyMatch(frame -> frame.line() != 0);
+        for (Frame frame : frames) {
+            if (frame.line() != 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public int count() {
@@ -167,13 +179,17 @@ public final class Sites {
                 byMapping.clear();
             }
             List<Object> part = List.of(mapping.image(), mapping.fileOffset(), mapping.size());
-            region = regions.computeIfAbsent(part, _ -> new Region(mapping));
+            region = regions.computeIfAbsent(part, _ -> {
+                heap.take(REGION_BYTES + 3L * mapping.image().name().length(), "mappings");
+                return new Region(mapping);
+            });
             byMapping.put(mapping, region);
         }
         return region;
     }
 
     private int newSite() {
+        heap.take(SITE_BYTES, "distinct addresses");
         if (count == locations.length) {
             locations = Arrays.copyOf(locations, 2 * count);
         }

@@ -1,18 +1,42 @@
 package dev.objlens.profiler.samples;
 
+import dev.objlens.common.util.HeapShare;
 import java.util.Arrays;
 
-/** Distinct sequences of numbers, each under a tag and with two sums. They lie end to end, at four bytes a number. */
+/**
+ * Distinct sequences of numbers, each under a tag and with two sums. They lie end to end, at four bytes a number, in
+ * blocks that are never copied.
+ */
 public final class StackTable {
-    private int[] items = new int[1 << 12];
-    private int[] starts = new int[257];
-    private int[] tags = new int[256];
-    private long[] sums = new long[512];
+    // A row's header, which its numbers follow. A sum takes two words.
+    private static final int HASH = -7;
+    private static final int TAG = -6;
+    private static final int LENGTH = -5;
+    private static final int COUNT = -4;
+    private static final int PERIOD = -2;
+    private static final int HEADER_SIZE = 7;
 
-    /** Open addressing: a hash in the upper half, a row plus one in the lower. */
-    private long[] slots = new long[512];
+    private static final int BLOCK_BITS = 18;
+    private static final int BLOCK_SIZE = 1 << BLOCK_BITS;
+    private static final String PURPOSE = "distinct stacks";
+
+    private final HeapShare heap;
+    private int[][] blocks = new int[16][];
+    private int lastBlock;
+    private int used;
+
+    /** For each row, its block and where its numbers start. */
+    private int[] places = new int[256];
+
+    /** Open addressing: a row's place, which is never 0. */
+    private int[] slots = new int[512];
 
     private int rows;
+
+    public StackTable(HeapShare heap) {
+        this.heap = heap;
+        blocks[0] = new int[1 << 12];
+    }
 
     /** Adds to the sums of a sequence. */
     public void add(int tag, int[] sequence, int length, long count, long period) {
@@ -23,18 +47,20 @@ public final class StackTable {
         int hash = (int) (((mixed ^ mixed >>> 29) * 0x9e37_79b9_7f4a_7c15L) >>> 32);
         int mask = slots.length - 1;
         int slot = hash & mask;
-        int row;
-        while ((row = (int) slots[slot] - 1) >= 0
-                && !((int) (slots[slot] >>> 32) == hash && is(row, tag, sequence, length))) {
+        int place;
+        while ((place = slots[slot]) != 0 && !(field(place, HASH) == hash && is(place, tag, sequence, length))) {
             slot = (slot + 1) & mask;
         }
-        if (row < 0) {
-            row = rows;
-            slots[slot] = (long) hash << 32 | (row + 1L);
-            append(tag, sequence, length);
+        if (place == 0) {
+            place = append(hash, tag, sequence, length);
+            slots[slot] = place;
+            places[rows++] = place;
+            if (rows == places.length) {
+                grow();
+            }
         }
-        sums[2 * row] += count;
-        sums[2 * row + 1] += period;
+        increase(place, COUNT, count);
+        increase(place, PERIOD, period);
     }
 
     public int rows() {
@@ -42,66 +68,114 @@ public final class StackTable {
     }
 
     public int tag(int row) {
-        return tags[row];
+        return field(places[row], TAG);
     }
 
     public int length(int row) {
-        return starts[row + 1] - starts[row];
+        return field(places[row], LENGTH);
+    }
+
+    /** Lends the array that has a row's numbers, from {@link #start} on. */
+    public int[] items(int row) {
+        return block(places[row]);
+    }
+
+    public int start(int row) {
+        return offset(places[row]);
     }
 
     public int item(int row, int index) {
-        return items[starts[row] + index];
+        return field(places[row], index);
     }
 
     public long count(int row) {
-        return sums[2 * row];
+        return sum(places[row], COUNT);
     }
 
     public long period(int row) {
-        return sums[2 * row + 1];
+        return sum(places[row], PERIOD);
     }
 
-    /** Returns the first index at which two rows' sequences differ, or -1. */
-    public int mismatch(int a, int b) {
-        return Arrays.mismatch(items, starts[a], starts[a + 1], items, starts[b], starts[b + 1]);
+    /** Compares two rows' sequences as words are in a dictionary. */
+    public int compare(int a, int b) {
+        int[] first = items(a);
+        int[] second = items(b);
+        int i = start(a);
+        int j = start(b);
+        return Arrays.compare(first, i, i + first[i + LENGTH], second, j, j + second[j + LENGTH]);
     }
 
-    private boolean is(int row, int tag, int[] sequence, int length) {
-        return tags[row] == tag && Arrays.equals(items, starts[row], starts[row + 1], sequence, 0, length);
+    private int[] block(int place) {
+        return blocks[place >>> BLOCK_BITS];
     }
 
-    private void append(int tag, int[] sequence, int length) {
-        int used = starts[rows];
-        if (length > items.length - used) {
-            long wanted = (used + (long) length) * 3 / 2;
-            if (wanted >= Integer.MAX_VALUE) {
-                throw new OutOfMemoryError("the distinct stacks have more than a billion frames");
-            }
-            items = Arrays.copyOf(items, (int) wanted);
+    private static int offset(int place) {
+        return place & (BLOCK_SIZE - 1);
+    }
+
+    private int field(int place, int index) {
+        return block(place)[offset(place) + index];
+    }
+
+    private long sum(int place, int index) {
+        return (long) field(place, index) << 32 | Integer.toUnsignedLong(field(place, index + 1));
+    }
+
+    private void increase(int place, int index, long amount) {
+        long sum = sum(place, index) + amount;
+        block(place)[offset(place) + index] = (int) (sum >>> 32);
+        block(place)[offset(place) + index + 1] = (int) sum;
+    }
+
+    private boolean is(int place, int tag, int[] sequence, int length) {
+        int start = offset(place);
+        return field(place, TAG) == tag
+                && Arrays.equals(block(place), start, start + field(place, LENGTH), sequence, 0, length);
+    }
+
+    private int append(int hash, int tag, int[] sequence, int length) {
+        if (HEADER_SIZE + length >= blocks[lastBlock].length - used) {
+            addBlock(HEADER_SIZE + length);
         }
-        System.arraycopy(sequence, 0, items, used, length);
-        tags[rows] = tag;
-        starts[++rows] = used + length;
-        if (rows == tags.length) {
-            grow();
+        int[] block = blocks[lastBlock];
+        int start = used + HEADER_SIZE;
+        block[start + HASH] = hash;
+        block[start + TAG] = tag;
+        block[start + LENGTH] = length;
+        System.arraycopy(sequence, 0, block, start, length);
+        used = start + length;
+        return lastBlock << BLOCK_BITS | start;
+    }
+
+    /** A row that is larger than a block gets one of its own. */
+    private void addBlock(int leastSize) {
+        int size = Math.max(leastSize, Math.min(4 * blocks[lastBlock].length, BLOCK_SIZE));
+        heap.take((long) Integer.BYTES * size, PURPOSE);
+        if (++lastBlock == 1 << (Integer.SIZE - BLOCK_BITS)) {
+            throw heap.refusal("its " + PURPOSE + " go past the limit of 16 GiB");
         }
+        if (lastBlock == blocks.length) {
+            blocks = Arrays.copyOf(blocks, 2 * lastBlock);
+        }
+        blocks[lastBlock] = new int[size];
+        used = 0;
     }
 
     private void grow() {
-        starts = Arrays.copyOf(starts, 2 * rows + 1);
-        tags = Arrays.copyOf(tags, 2 * rows);
-        sums = Arrays.copyOf(sums, 4 * rows);
-        long[] old = slots;
-        slots = new long[4 * rows];
+        if (rows == 1 << 29) {
+            throw heap.refusal("its " + PURPOSE + " are more than the limit of " + rows);
+        }
+        // This includes what sorting the rows takes.
+        heap.take(8L * Integer.BYTES * rows, PURPOSE);
+        places = Arrays.copyOf(places, 2 * rows);
+        slots = new int[4 * rows];
         int mask = slots.length - 1;
-        for (long entry : old) {
-            if (entry != 0) {
-                int slot = (int) (entry >>> 32) & mask;
-                while (slots[slot] != 0) {
-                    slot = (slot + 1) & mask;
-                }
-                slots[slot] = entry;
+        for (int row = 0; row < rows; row++) {
+            int slot = field(places[row], HASH) & mask;
+            while (slots[slot] != 0) {
+                slot = (slot + 1) & mask;
             }
+            slots[slot] = places[row];
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.objlens.profiler.text;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.objlens.profiler.input.Hex;
+import dev.objlens.profiler.input.TextLines;
+import dev.objlens.profiler.samples.Sample;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
@@ -29,58 +31,76 @@ final class StackLines {
     private final List<String> leadingKeys = new ArrayList<>();
 
     private long count;
+    private int letters;
     private boolean inBlock;
     private boolean started;
     private boolean folded;
     private boolean doubtful;
 
-    /** Returns true if the line completes a stack. */
-    boolean add(String text) throws BadLine {
-        String line = text.strip();
-        if (line.isEmpty() || line.startsWith("#")) {
+    /** Whether the text has folded stacks, among which {@code cc1 12} is a name and a count, not two addresses. */
+    private boolean hasFolded;
+
+    /** Takes the start of the text. */
+    StackLines(String preview) {
+        for (StringTokenizer lines = new StringTokenizer(preview, "\r\n"); lines.hasMoreTokens() && !hasFolded; ) {
+            String line = lines.nextToken().strip();
+            hasFolded = !line.startsWith("#") && line.contains(";") && countStart(line) > 0;
+        }
+    }
+
+    /** Takes a line without space around it, and returns true if it completes a stack. */
+    boolean add(String line) throws BadLine {
+        if (line.startsWith("#")) {
             return false;
         }
         boolean mayBeTitle = !started;
         started = true;
         if (!inBlock) {
+            leadingKeys.clear();
             addresses.elementsCount = 0;
             names.clear();
+            letters = 0;
             folded = false;
             doubtful = false;
             count = 1;
         }
         if (!inBlock && line.startsWith("@") && line.contains("[") && line.endsWith(",")) {
-            leadingKeys.addAll(List.of(line.substring(line.indexOf('[') + 1).split(",", -1)));
+            leadingKeys.addAll(List.of(split(line.substring(line.indexOf('[') + 1), ",")));
             inBlock = true;
             return false;
         }
         if (inBlock || (line.startsWith("@") && line.contains("["))) {
             return addToBlock(inBlock ? line : line.substring(line.indexOf('[') + 1));
         }
-        int space = Math.max(line.lastIndexOf(' '), line.lastIndexOf('\t'));
-        String before = line.substring(0, Math.max(space, 0)).strip();
-        boolean endsInNumber = space > 0 && isDecimal(line.substring(space + 1));
+        int countStart = countStart(line);
+        boolean endsInNumber = countStart > 0;
+        String before = line.substring(0, countStart).strip();
         if (line.contains(";")) {
-            addFolded(endsInNumber ? before : line, endsInNumber ? line.substring(space + 1) : "1");
+            addFolded(endsInNumber ? before : line, endsInNumber ? line.substring(countStart) : "1");
+            hasFolded |= endsInNumber;
             if (endsInNumber || names.contains(null)) {
                 return true;
             }
             return skip(mayBeTitle, "a folded stack has neither an address nor a count");
         }
-        // Where addresses have "0x", a number without it is a count.
-        boolean hasCount = endsInNumber && hasPrefix(line);
-        String stranger = addRow(hasCount ? before : line);
-        if (stranger == null) {
-            count = hasCount ? count(line.substring(space + 1)) : 1;
+        if (hasFolded && endsInNumber && Hex.isNumber(before, 1)) {
+            addFolded(before, line.substring(countStart));
             return true;
         }
-        if (endsInNumber && addresses.isEmpty() && !hasPrefix(line)) {
-            addFolded(before, line.substring(space + 1));
+        // Where addresses have "0x", a number without it is a count.
+        boolean hasCount = endsInNumber && Hex.hasPrefix(line);
+        String stranger = addRow(hasCount ? before : line);
+        if (stranger == null) {
+            count = hasCount ? count(line.substring(countStart)) : 1;
+            return true;
+        }
+        if (endsInNumber && addresses.isEmpty() && !Hex.hasPrefix(line)) {
+            addFolded(before, line.substring(countStart));
             doubtful = mayBeTitle;
             return true;
         }
         String shown = stranger.length() > 40 ? stranger.substring(0, 40) + "..." : stranger;
-        return skip(mayBeTitle && !hasPrefix(line), "'" + shown + "' is no address");
+        return skip(mayBeTitle && !Hex.hasPrefix(line), "'" + shown + "' is no address");
     }
 
     boolean isInBlock() {
@@ -115,10 +135,10 @@ final class StackLines {
     }
 
     /** Returns the first word that is no address, if any. */
-    private @Nullable String addRow(String row) {
+    private @Nullable String addRow(String row) throws BadLine {
         for (StringTokenizer words = new StringTokenizer(row, " \t,"); words.hasMoreTokens(); ) {
             String word = words.nextToken();
-            if (!isAddress(word, 1)) {
+            if (!Hex.isNumber(word, 1)) {
                 return word;
             }
             addFrame(word, 1);
@@ -136,7 +156,7 @@ final class StackLines {
     private void addFolded(String stack, String countText) throws BadLine {
         count = count(countText);
         folded = true;
-        String[] frames = stack.split(";", -1);
+        String[] frames = split(stack, ";");
         for (int i = frames.length - 1; i >= 0; i--) {
             addFrame(frames[i].strip(), BARE_DIGITS);
         }
@@ -145,7 +165,7 @@ final class StackLines {
     private boolean addToBlock(String line) throws BadLine {
         int end = line.lastIndexOf("]:");
         inBlock = end < 0;
-        for (String frame : line.substring(0, inBlock ? line.length() : end).split(",", -1)) {
+        for (String frame : split(line.substring(0, inBlock ? line.length() : end), ",")) {
             addFrame(frame.strip(), BARE_DIGITS);
         }
         if (!inBlock) {
@@ -157,14 +177,36 @@ final class StackLines {
         return !inBlock;
     }
 
-    private void addFrame(String word, int leastDigits) {
-        if (isAddress(word, leastDigits)) {
-            addresses.add(HexFormat.fromHexDigitsToLong(word, hasPrefix(word) ? 2 : 0, word.length()));
+    private void addFrame(String word, int leastDigits) throws BadLine {
+        if (names.size() == Sample.DEPTH_LIMIT || letters > TextLines.LINE_LIMIT) {
+            throw tooDeep();
+        }
+        if (Hex.isNumber(word, leastDigits)) {
+            addresses.add(Hex.parse(word));
             names.add(null);
         } else if (!word.isEmpty()) {
             addresses.add(0);
             names.add(word);
+            letters += word.length();
         }
+    }
+
+    private static String[] split(String text, String separator) throws BadLine {
+        String[] parts = text.split(separator, Sample.DEPTH_LIMIT + 1);
+        if (parts.length > Sample.DEPTH_LIMIT) {
+            throw tooDeep();
+        }
+        return parts;
+    }
+
+    private static BadLine tooDeep() {
+        return new BadLine("the stack is over the limit of " + Sample.DEPTH_LIMIT + " frames or 8 Mi characters");
+    }
+
+    /** Returns where the decimal number that is the last of several words starts, or 0. */
+    private static int countStart(String line) {
+        int start = Math.max(line.lastIndexOf(' '), line.lastIndexOf('\t')) + 1;
+        return isDecimal(line.substring(start)) ? start : 0;
     }
 
     private static long count(String text) throws BadLine {
@@ -174,17 +216,6 @@ final class StackLines {
         return Long.parseLong(text);
     }
 
-    private static boolean isAddress(String word, int leastDigits) {
-        int start = hasPrefix(word) ? 2 : 0;
-        int digits = word.length() - start;
-        for (int i = start; i < word.length(); i++) {
-            if (!HexFormat.isHexDigit(word.charAt(i))) {
-                return false;
-            }
-        }
-        return digits >= (start == 0 ? leastDigits : 1) && digits <= 16;
-    }
-
     private static boolean isDecimal(String word) {
         for (int i = 0; i < word.length(); i++) {
             if (word.charAt(i) < '0' || word.charAt(i) > '9') {
@@ -192,9 +223,5 @@ final class StackLines {
             }
         }
         return !word.isEmpty();
-    }
-
-    private static boolean hasPrefix(String word) {
-        return word.startsWith("0x") || word.startsWith("0X");
     }
 }

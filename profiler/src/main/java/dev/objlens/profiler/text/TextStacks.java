@@ -1,20 +1,16 @@
 package dev.objlens.profiler.text;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.objlens.addr2line.Frame;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.AddressSpace;
+import dev.objlens.profiler.input.TextLines;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Recording;
 import dev.objlens.profiler.samples.Sample;
 import dev.objlens.profiler.samples.Sites;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,24 +24,24 @@ public final class TextStacks implements Recording {
 
     private final String name;
     private final InputStream in;
-    private final Charset charset;
+    private final HeapShare heap;
     private final Supplier<AddressSpace> spaceSupplier;
     private final Event event = new Event("samples", "count", true);
     private final Map<String, Integer> namedSites = new HashMap<>();
     private @Nullable AddressSpace space;
 
-    /** Takes the first bytes apart, as {@link #recognizes} did. The address space is asked for at the first address. */
-    public TextStacks(String name, InputStream in, byte[] start, Supplier<AddressSpace> space) {
+    /** The address space is asked for at the first address. */
+    public TextStacks(String name, InputStream in, Supplier<AddressSpace> space, HeapShare heap) {
         this.name = name;
         this.in = in;
-        this.charset = isUtf16(start) ? UTF_16 : UTF_8;
+        this.heap = heap;
         this.spaceSupplier = space;
     }
 
     public static boolean recognizes(byte[] start) {
         for (byte value : start) {
             if (value >= 0 && value < ' ' && value != '\t' && value != '\n' && value != '\r') {
-                return isUtf16(start);
+                return TextLines.isUtf16(start);
             }
         }
         return true;
@@ -53,18 +49,17 @@ public final class TextStacks implements Recording {
 
     @Override
     public void read(Sites sites, Consumer<Sample> sink, Listener listener) {
-        BufferedReader text = new BufferedReader(new InputStreamReader(in, charset));
-        StackLines lines = new StackLines();
         Sample sample = new Sample(event);
         Sample first = null;
         long stacks = 0;
         long complaints = 0;
-        long number = 0;
+        String unfinished = null;
         try {
-            for (String line; (line = text.readLine()) != null; ) {
-                number++;
+            TextLines text = new TextLines(in);
+            StackLines lines = new StackLines(text.preview());
+            while (text.next()) {
                 try {
-                    if (lines.add(number == 1 ? line.replace("\ufeff", "") : line)) {
+                    if (lines.add(text.text())) {
                         if (first != null && lines.isFolded()) {
                             sink.accept(first);
                         }
@@ -80,11 +75,18 @@ public final class TextStacks implements Recording {
                         break;
                     }
                     if (complaints++ < (stacks == 0 ? 1 : COMPLAINT_LIMIT)) {
-                        listener.damage(name + ": line " + number + ": " + e.getMessage() + "; the line is left out");
+                        listener.damage(
+                                name + ": line " + text.number() + ": " + e.getMessage() + "; the line is left out");
                     }
                 }
             }
+            if (lines.isInBlock()) {
+                unfinished = name + ": line " + text.number() + ": the last stack is cut short, and left out";
+            }
         } catch (IOException e) {
+            if (stacks == 0) {
+                throw new InputException(name, e);
+            }
             listener.damage(new InputException(name, e).getMessage() + "; using the " + stacks + " stacks before that");
         }
         if (stacks == 0 || complaints > 2 * stacks) {
@@ -97,8 +99,8 @@ public final class TextStacks implements Recording {
         if (complaints > 1) {
             listener.damage(name + ": " + complaints + " lines in all are left out");
         }
-        if (lines.isInBlock()) {
-            listener.damage(name + ": line " + number + ": the last stack is cut short, and left out");
+        if (unfinished != null) {
+            listener.damage(unfinished);
         }
     }
 
@@ -115,8 +117,7 @@ public final class TextStacks implements Recording {
         for (int i = 0; i < lines.depth(); i++) {
             String function = lines.name(i);
             if (function != null) {
-                sample.push(namedSites.computeIfAbsent(
-                        function, _ -> sites.known(null, 0, List.of(new Frame(function, null, 0, 0, 0, false)))));
+                sample.push(namedSites.computeIfAbsent(function, _ -> namedSite(function, sites)));
                 continue;
             }
             long address = lines.address(i);
@@ -128,14 +129,15 @@ public final class TextStacks implements Recording {
         }
     }
 
+    private int namedSite(String function, Sites sites) {
+        heap.take(function.length(), "names");
+        return sites.known(null, 0, List.of(new Frame(function, null, 0, 0, 0, false)));
+    }
+
     private AddressSpace space() {
         if (space == null) {
             space = spaceSupplier.get();
         }
         return space;
-    }
-
-    private static boolean isUtf16(byte[] start) {
-        return start.length >= 2 && ((start[0] == -1 && start[1] == -2) || (start[0] == -2 && start[1] == -1));
     }
 }

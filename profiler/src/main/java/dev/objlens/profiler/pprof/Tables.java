@@ -1,0 +1,152 @@
+package dev.objlens.profiler.pprof;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.objlens.addr2line.Frame;
+import dev.objlens.common.object.BuildId;
+import dev.objlens.common.util.HeapShare;
+import dev.objlens.profiler.Image;
+import dev.objlens.profiler.Mapping;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the samples of a profile refer to. The tables come in any order. */
+final class Tables {
+    /** The most calls that may be inlined at one location. */
+    private static final int LINE_LIMIT = 1024;
+
+    private static final int PATH_LIMIT = 4096;
+    private static final int ID_LIMIT = 128;
+    private static final int ENTRY_BYTES = 64;
+    private static final int NUMBERS_BYTES = 192;
+    private static final String PURPOSE = "tables";
+    private static final long[] NO_FUNCTION = new long[Fields.FUNCTION_FILENAME + 1];
+
+    final Message profile;
+    final List<long[]> sampleTypes = new ArrayList<>();
+    final List<Message> locations = new ArrayList<>();
+    final LongObjectHashMap<Mapping> mappings = new LongObjectHashMap<>();
+    long defaultSampleType;
+
+    private final List<String> strings = new ArrayList<>();
+    private final LongObjectHashMap<long[]> functions = new LongObjectHashMap<>();
+
+    Tables(Message profile, HeapShare heap) throws IOException {
+        this.profile = profile;
+        List<long[]> ranges = new ArrayList<>();
+        for (Message.Cursor field = profile.fields(); field.next(); ) {
+            switch (field.number()) {
+                case Fields.PROFILE_SAMPLE_TYPE -> sampleTypes.add(numbers(field, heap));
+                case Fields.PROFILE_MAPPING -> ranges.add(numbers(field, heap));
+                case Fields.PROFILE_DEFAULT_SAMPLE_TYPE -> defaultSampleType = field.value();
+                case Fields.PROFILE_LOCATION -> {
+                    heap.take(ENTRY_BYTES, PURPOSE);
+                    locations.add(field.content());
+                }
+                case Fields.PROFILE_FUNCTION -> {
+                    long[] function = numbers(field, heap);
+                    functions.put(function[Fields.ID], function);
+                }
+                case Fields.PROFILE_STRING_TABLE -> {
+                    Message text = field.content();
+                    heap.take(ENTRY_BYTES + (long) text.end - text.start, PURPOSE);
+                    strings.add(new String(text.bytes, text.start, text.end - text.start, UTF_8));
+                }
+                default -> {}
+            }
+        }
+        if (sampleTypes.isEmpty() || strings.isEmpty() || !strings.getFirst().isEmpty()) {
+            throw new InvalidProtocolBufferException("no sample types or strings");
+        }
+        for (long[] range : ranges) {
+            Mapping mapping = mapping(range);
+            heap.take(NUMBERS_BYTES + mapping.image().name().length(), PURPOSE);
+            mappings.put(range[Fields.ID], mapping);
+        }
+    }
+
+    int stringCount() {
+        return strings.size();
+    }
+
+    boolean hasFunction(long id) {
+        return functions.containsKey(id);
+    }
+
+    String string(long index) throws IOException {
+        if (index < 0 || index >= strings.size()) {
+            throw new InvalidProtocolBufferException("there is no string " + index);
+        }
+        return strings.get((int) index);
+    }
+
+    List<Frame> frames(Message location) throws IOException {
+        List<long[]> lines = new ArrayList<>();
+        for (Message.Cursor field = location.fields(); field.next(); ) {
+            if (field.number() == Fields.LOCATION_LINE) {
+                if (lines.size() == LINE_LIMIT) {
+                    throw new InvalidProtocolBufferException(
+                            "a location has over the limit of " + LINE_LIMIT + " lines");
+                }
+                lines.add(field.content().numbers());
+            }
+        }
+        List<Frame> frames = new ArrayList<>(lines.size());
+        for (long[] line : lines) {
+            long[] function = functions.getOrDefault(line[Fields.LINE_FUNCTION_ID], NO_FUNCTION);
+            long nameIndex = function[Fields.FUNCTION_NAME];
+            String functionName = string(nameIndex != 0 ? nameIndex : function[Fields.FUNCTION_SYSTEM_NAME]);
+            String file = string(function[Fields.FUNCTION_FILENAME]);
+            frames.add(new Frame(
+                    functionName.isEmpty() ? null : functionName,
+                    file.isEmpty() ? null : file,
+                    (int) line[Fields.LINE_LINE],
+                    (int) line[Fields.LINE_COLUMN],
+                    0,
+                    frames.size() + 1 < lines.size()));
+        }
+        return frames;
+    }
+
+    private static long[] numbers(Message.Cursor field, HeapShare heap) throws IOException {
+        heap.take(NUMBERS_BYTES, PURPOSE);
+        return field.content().numbers();
+    }
+
+    private Mapping mapping(long[] numbers) throws IOException {
+        long start = numbers[Fields.MAPPING_MEMORY_START];
+        long limit = numbers[Fields.MAPPING_MEMORY_LIMIT];
+        long offset = numbers[Fields.MAPPING_FILE_OFFSET];
+        long end = Long.compareUnsigned(start, limit) < 0 ? limit : -1;
+        String file = string(numbers[Fields.MAPPING_FILENAME]);
+        BuildId id = buildId(string(numbers[Fields.MAPPING_BUILD_ID]));
+        if (start == -1 || file.length() > PATH_LIMIT) {
+            throw new InvalidProtocolBufferException("a mapping is empty, or its name is no path");
+        }
+        if (file.startsWith(Image.KERNEL_NAME)) {
+            String anchor = file.substring(Image.KERNEL_NAME.length());
+            Image kernel = Image.kernel(anchor.isEmpty() ? "_text" : anchor, offset < 0 ? offset : start, end - start);
+            return Mapping.inPlace(start, end, kernel.withBuildId(id));
+        }
+        Image image = file.matches(".*\\.ko(\\.\\w+)?")
+                ? Image.kernelModule(file)
+                : file.isEmpty() && id != null ? Image.file("[" + id + "]") : Image.named(file, 0);
+        if (file.matches("/tmp/perf-\\d{1,9}\\.map")) {
+            image = Image.jit(Long.parseLong(file.replaceAll("\\D", "")));
+        }
+        return new Mapping(start, end, image.kind() == Image.Kind.JIT ? start : offset, image.withBuildId(id));
+    }
+
+    /** Go and some others write ids of their own kind, which no file can be checked against. */
+    private static @Nullable BuildId buildId(String text) {
+        try {
+            return text.isEmpty() || text.length() > ID_LIMIT ? null : new BuildId(text);
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+}
