@@ -23,8 +23,8 @@ load_current_build() {
 
 # Sets $tuning, which names the start-up cache of a command line, and $tuning_options. See docs/architecture.md.
 choose_tuning() {
-    # Unlike readobj's text, its JSON and its stack maps run long enough for the optimizing compiler to pay.
-    case "$*" in readobj*--json* | readobj*JSON*) set -- json ;; readobj*\ -stackmap* | readobj*\ --stackmap*) set -- stackmap ;; esac
+    # Unlike text, JSON runs long enough for the optimizing compiler to pay.
+    case "$*" in readobj*--json* | readobj*JSON* | stackmap*\ --json*) set -- json ;; readobj*\ -stackmap* | readobj*\ --stackmap*) set -- stackmap ;; esac
     case ${1:-} in
     addr2line | symbolizer | demangle | index | readobj | profile)
         # Every class in a cache is loaded at each start, so the commands that clients wait for have their own.
@@ -38,13 +38,33 @@ choose_tuning() {
         ;;
     relocs)
         # A log is read in less time than the compiler takes to inline the whole parser into one method.
-        tuning=general
+        # Only the optimizing compiler vectorizes the search of a string, so that goes to it first.
+        tuning=links
         tuning_options="-XX:-AOTReplayTraining -Xmn4m -XX:FreqInlineSize=35 -XX:MaxInlineLevel=2
-            -XX:InlineSmallCode=500 -XX:LoopUnrollLimit=0"
+            -XX:InlineSmallCode=500 -XX:LoopUnrollLimit=0 -XX:Tier4BackEdgeThreshold=2000000000
+            -XX:Tier3InvocationThreshold=60 -XX:Tier0InvokeNotifyFreqLog=5
+            -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,java.lang.String::indexOf,0.01"
+        ;;
+    build-id | pad)
+        # Each hash loop is optimized once: not again inside its callers, nor for the call that is running.
+        # The processor's SHA instructions are used only once the JDK's method below is optimized.
+        tuning=links
+        tuning_options="-XX:-AOTReplayTraining -XX:Tier4BackEdgeThreshold=2000000000 -XX:CompileCommand=quiet
+            -XX:CompileCommand=CompileThresholdScaling,sun.security.provider.DigestBase::implCompressMultiBlock,0.001
+            -XX:CompileCommand=dontinline,dev/objlens/common/hash/Blake3*.*
+            -XX:CompileCommand=dontinline,dev/objlens/readobj/buildid/Hash*.update
+            -XX:CompileCommand=dontinline,com/dynatrace/hash4j/*.processBuffer
+            -XX:CompileCommand=dontinline,com/dynatrace/hash4j/*.putBytesImpl"
         ;;
     stackmap | types)
+        # Code that counts for the optimizing compiler is slower on two threads than on one.
+        case $1 in
+        types) own="-Xmn160m -XX:SurvivorRatio=30 -XX:C1MaxInlineSize=80 -XX:Tier3InvocationThreshold=1200 -XX:Tier3MinInvocationThreshold=4" ;;
+        *) own="-Xmn16m -XX:MaxTenuringThreshold=0 -XX:PretenureSizeThreshold=512k -XX:C1MaxInlineSize=50" ;;
+        esac
         tuning=general
-        tuning_options="-XX:FreqInlineSize=100 -XX:LoopUnrollLimit=0 -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
+        tuning_options="-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining $own -XX:C1InlineStackLimit=20
+            -XX:Tier3BackEdgeThreshold=1500 -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
         ;;
     json)
         tuning=general

@@ -12,7 +12,7 @@ import java.util.List;
 final class HashVerifier {
     private final SourceScanner asClang;
     private final SourceScanner asLinker;
-    private final RecordWindow window = new RecordWindow(Merge.SPARSE_READ);
+    private final RecordWindow window = new RecordWindow(Records.LARGEST);
 
     private HashVerifier(long inputBytes) {
         this.asClang = new SourceScanner(RecordHash.asClang(inputBytes));
@@ -77,11 +77,10 @@ final class HashVerifier {
         PrecomputedHashes.copy(section, stored);
         List<StaleHash> stale = new ArrayList<>();
         int staleCount = 0;
-        window.clear();
         for (int i = 0; i < Math.min(stored.length, scanner.count()); i++) {
             if (stored[i] != computed[i] && staleCount++ < Verification.LISTED) {
                 int offset = scanner.offsets()[i];
-                int record = window.load(source.records(), offset);
+                int record = window.loadAlone(source.records(), offset);
                 String kind = Leaf.name(Records.kind(window.data, record));
                 stale.add(new StaleHash(
                         source.indexOf(i), offset, kind, Records.name(window.data, record), stored[i], computed[i]));

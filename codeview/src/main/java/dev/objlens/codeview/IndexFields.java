@@ -5,59 +5,73 @@ import static dev.objlens.codeview.Records.s32;
 import static dev.objlens.codeview.Records.stringEnd;
 import static dev.objlens.codeview.Records.u16;
 
-/** Finds the fields by which a record names other records. One instance serves one thread, a record at a time. */
+/**
+ * Splits a batch of records, and finds the fields by which they name other records. For one thread.
+ *
+ * <p>Every input record passes through here. Working on batches keeps each loop's state in registers, and has the JIT
+ * compile these loops once for all callers.
+ */
 final class IndexFields {
+    /** The records of a batch start within this many bytes. */
+    static final int BATCH = 2 << 10;
+
+    static final int MOST_RECORDS = BATCH / Records.HEADER;
+    static final int MOST_FIELDS = (BATCH + Records.LARGEST) / Integer.BYTES + Records.SLACK;
+
     private static final int INDEX = Integer.BYTES;
-    private static final int LF_PAD0 = 0xf0;
-    private static final int LAYOUT_WORDS = 5;
-    private static final int ID_SHIFT = 8;
-    private static final int KNOWN = 1 << 15;
-    /** By kind, for the records whose indexes lie at fixed places. */
-    private static final char[] LAYOUTS = layouts();
+    private static final int BUILT_IN_BITS = 12;
+    private static final int OWNER_SHIFT = 20;
+    private static final int TRUNCATED = Integer.MAX_VALUE;
 
-    /** Each field's place in the array, shifted left, with 1 in the low bit if it names an id. */
-    private final int[] fields = new int[Records.LARGEST / INDEX + Records.SLACK];
+    /** Each field's record, its place from the batch's start, and in the low bit whether it names an id. */
+    private final int[] fields = new int[MOST_FIELDS];
 
+    private final int[] indexes = new int[MOST_FIELDS];
+    private final int[] starts = new int[MOST_RECORDS + 1];
+    private final int[] headers = new int[MOST_RECORDS];
+
+    private int records;
     private int count;
-    private long highestIndex;
-    private boolean understood;
-    /** The end of the last field, whether or not it names a built-in type. */
-    private int reach;
+    private int understood;
 
-    /** Lists the fields that name no built-in type, and tells whether the record is long enough to hold them. */
-    boolean find(byte[] data, int record) {
-        int payload = record + Records.HEADER;
-        int end = record + Records.size(data, record);
-        count = 0;
-        highestIndex = 0;
-        reach = payload;
-        understood = true;
-        int kind = Records.kind(data, record);
-        if (kind == Leaf.LF_FIELDLIST) {
-            findInMembers(data, payload, end);
-        } else if (kind == Leaf.LF_METHODLIST) {
-            for (int at = payload; at < end; at += introducesVirtual(data, at) ? 12 : 8) {
-                add(data, at + 4, 0);
-            }
-        } else if (kind == Leaf.LF_ARGLIST || kind == Leaf.LF_SUBSTR_LIST || kind == Leaf.LF_BUILDINFO) {
-            findInList(data, kind, payload, end);
-        } else {
-            findInFixedLayout(data, kind, payload);
-        }
-        return reach <= end;
+    /** Splits a batch as {@link #split} does, and keeps only the fields that name no built-in type. */
+    int find(byte[] data, int start, int stop, int limit) {
+        split(data, start, stop, limit);
+        dropBuiltInTypes(data);
+        return records;
+    }
+
+    int records() {
+        return records;
+    }
+
+    /** Returns where a record lies in the array; for the number of records, where the batch ends. */
+    int start(int record) {
+        return starts[record];
+    }
+
+    /** Returns each record's first word, which is its length and kind. */
+    int[] headers() {
+        return headers;
     }
 
     int count() {
         return count;
     }
 
-    long highestIndex() {
-        return highestIndex;
+    /** Returns the number in the batch of the record that has a field. */
+    int owner(int field) {
+        return fields[field] >>> OWNER_SHIFT;
     }
 
     /** Returns where a field lies in the array. */
     int place(int field) {
-        return fields[field] >>> 1;
+        return starts[0] + placeInBatch(fields[field]);
+    }
+
+    /** Only valid after {@link #dropBuiltInTypes}. */
+    int index(int field) {
+        return indexes[field];
     }
 
     /** Tells whether a field counts in the IPI stream, if the record comes from a PDB. */
@@ -65,61 +79,143 @@ final class IndexFields {
         return (fields[field] & 1) != 0;
     }
 
-    /** Tells whether the record and all its members are of known kinds. Like LLVM, we see no index in any other. */
-    boolean isUnderstood() {
+    /** Tells whether each record names only those before it, given the first one's own index. */
+    boolean namesOnlyEarlier(byte[] data, int firstIndex) {
+        int[] found = fields;
+        int start = starts[0];
+        int limit = firstIndex + Integer.MIN_VALUE;
+        for (int i = 0, all = count; i < all; i++) {
+            int field = found[i];
+            if (s32(data, start + placeInBatch(field)) + Integer.MIN_VALUE >= limit + (field >>> OWNER_SHIFT)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void overwriteAll(byte[] data, int index) {
+        int[] found = fields;
+        int start = starts[0];
+        for (int i = 0, all = count; i < all; i++) {
+            Records.put32(data, start + placeInBatch(found[i]), index);
+        }
+    }
+
+    /** Counts the records of known kinds whose members are too. Like LLVM, we see no index in any other kind. */
+    int understood() {
         return understood;
     }
 
-    /** Kinds follow each other at random, so this goes by a table and takes no branch that depends on the kind. */
-    private void findInFixedLayout(byte[] data, int kind, int payload) {
-        int layout = LAYOUTS[Math.min(kind, LAYOUTS.length - 1)];
-        // Bits 5 to 7 of a pointer's attributes are 2 or 3 if it points to a member, whose class then follows.
-        int unlikeMemberPointer = (kind ^ Leaf.LF_POINTER) | ((data[payload + 4] >> 6 & 3) ^ 1);
-        layout |= ((unlikeMemberPointer - 1) >>> 31) << 2;
-        understood = layout != 0;
-        for (int word = 0; word < LAYOUT_WORDS; word++) {
-            int index = s32(data, payload + word * INDEX) & -(layout >> word & 1);
-            note(payload + word * INDEX, layout >> (word + ID_SHIFT) & 1, index);
+    /**
+     * Takes a batch, and lists all its index fields. The batch ends before a record that is cut off or too short for
+     * its fields.
+     *
+     * @param stop no record that starts here or later is wanted
+     * @param limit the end of the data
+     * @return the number of records
+     */
+    int split(byte[] data, int start, int stop, int limit) {
+        int[] found = fields;
+        int fieldCount = 0;
+        int known = 0;
+        int record = 0;
+        int at = start;
+        understood = 0;
+        for (int last = Math.min(stop, start + BATCH); at < last; ) {
+            int header = s32(data, at);
+            int end = at + (char) header + 2;
+            long layout = FixedLayout.of(header >>> 16, data[at + Records.HEADER + INDEX]);
+            if (end > limit || end - at < FixedLayout.leastSize(layout) || end - at > Records.LARGEST) {
+                break;
+            }
+            int origin = (record << OWNER_SHIFT) + ((at - start) << 1);
+            if (layout == FixedLayout.VARIES) {
+                count = fieldCount;
+                if (findInVaried(data, at, end, origin - (at << 1)) > end) {
+                    break;
+                }
+                fieldCount = count;
+            } else {
+                // Kinds follow each other at random, so no branch here depends on the kind.
+                found[fieldCount] = origin + FixedLayout.field(layout, 0);
+                found[fieldCount + 1] = origin + FixedLayout.field(layout, 1);
+                found[fieldCount + 2] = origin + FixedLayout.field(layout, 2);
+                found[fieldCount + 3] = origin + FixedLayout.field(layout, 3);
+                fieldCount += FixedLayout.fieldCount(layout);
+            }
+            known += FixedLayout.known(layout);
+            headers[record] = header;
+            starts[record++] = at;
+            at = end;
         }
-        reach = payload + INDEX * (Integer.SIZE - Integer.numberOfLeadingZeros(layout & ((1 << LAYOUT_WORDS) - 1)));
+        starts[record] = at;
+        records = record;
+        count = fieldCount;
+        understood += known;
+        return record;
     }
 
-    private static char[] layouts() {
-        char[] layouts = new char[Leaf.LF_UDT_MOD_SRC_LINE + 2];
-        describe(layouts, 0, 0, Leaf.LF_VTSHAPE, Leaf.LF_LABEL);
-        describe(layouts, 0b1, 0, Leaf.LF_POINTER, Leaf.LF_MODIFIER, Leaf.LF_BITFIELD, Leaf.LF_UDT_MOD_SRC_LINE);
-        describe(layouts, 0b101, 0, Leaf.LF_PROCEDURE);
-        describe(layouts, 0b10111, 0, Leaf.LF_MFUNCTION);
-        describe(layouts, 0b11, 0, Leaf.LF_ARRAY, Leaf.LF_VFTABLE, Leaf.LF_MFUNC_ID);
-        describe(layouts, 0b1110, 0, Leaf.LF_CLASS, Leaf.LF_STRUCTURE, Leaf.LF_INTERFACE);
-        describe(layouts, 0b10, 0, Leaf.LF_UNION);
-        describe(layouts, 0b110, 0, Leaf.LF_ENUM);
-        describe(layouts, 0b1, 0b1, Leaf.LF_STRING_ID);
-        describe(layouts, 0b11, 0b1, Leaf.LF_FUNC_ID);
-        describe(layouts, 0b11, 0b10, Leaf.LF_UDT_SRC_LINE);
-        return layouts;
-    }
-
-    /** Bit n of {@code indexes} says that the payload's nth word is an index, and of {@code ids} that it names an id. */
-    private static void describe(char[] layouts, int indexes, int ids, int... kinds) {
-        for (int kind : kinds) {
-            layouts[kind] = (char) (KNOWN | ids << ID_SHIFT | indexes);
+    void dropBuiltInTypes(byte[] data) {
+        int[] found = fields;
+        int[] values = indexes;
+        int start = starts[0];
+        int kept = 0;
+        for (int i = 0, all = count; i < all; i++) {
+            int field = found[i];
+            int index = s32(data, start + placeInBatch(field));
+            found[kept] = field;
+            values[kept] = index;
+            kept += -(index >>> BUILT_IN_BITS) >>> 31;
         }
+        count = kept;
     }
 
-    private void findInList(byte[] data, int kind, int payload, int end) {
+    private static int placeInBatch(int field) {
+        return (field & ((1 << OWNER_SHIFT) - 1)) >>> 1;
+    }
+
+    /**
+     * Returns how far the record's fields reach.
+     *
+     * @param origin what a field at the array's start would be listed as
+     */
+    private int findInVaried(byte[] data, int record, int end, int origin) {
+        int kind = Records.kind(data, record);
+        int payload = record + Records.HEADER;
+        return switch (kind) {
+            case Leaf.LF_FIELDLIST -> findInMembers(data, payload, end, origin);
+            case Leaf.LF_METHODLIST -> findInOverloads(data, payload, end, origin);
+            default -> findInList(data, kind, payload, end, origin);
+        };
+    }
+
+    private int findInList(byte[] data, int kind, int payload, int end, int origin) {
         boolean narrow = kind == Leaf.LF_BUILDINFO;
-        long left = narrow ? u16(data, payload) : Integer.toUnsignedLong(s32(data, payload));
-        reach = payload + (narrow ? 2 : 4);
-        for (; left > 0 && reach <= end; left--) {
-            add(data, reach, kind == Leaf.LF_ARGLIST ? 0 : 1);
+        long length = narrow ? u16(data, payload) : Integer.toUnsignedLong(s32(data, payload));
+        int at = payload + (narrow ? Short.BYTES : Integer.BYTES);
+        if (at + length * INDEX > end) {
+            return TRUNCATED;
         }
+        for (int idBit = kind == Leaf.LF_ARGLIST ? 0 : 1; length > 0; length--, at += INDEX) {
+            add(origin + idBit, at);
+        }
+        return at;
     }
 
-    private void findInMembers(byte[] data, int payload, int end) {
+    private int findInOverloads(byte[] data, int payload, int end, int origin) {
+        int reach = payload;
+        for (int at = payload; at < end; at += introducesVirtual(data, at) ? 12 : 8) {
+            add(origin, at + 4);
+            reach = at + 8;
+        }
+        return reach;
+    }
+
+    private int findInMembers(byte[] data, int payload, int end, int origin) {
+        int reach = payload;
         int at = payload;
         while (at < end) {
-            int kind = u16(data, at);
+            int kind = at + 1 < end ? u16(data, at) : 0;
             int next = at + 8;
             boolean named = true;
             switch (kind) {
@@ -133,37 +229,28 @@ final class IndexFields {
                     named = false;
                 }
                 default -> {
-                    understood = false;
-                    return;
+                    understood--;
+                    return reach;
                 }
             }
             if (kind != Leaf.LF_ENUMERATE) {
-                add(data, at + 4, 0);
+                add(origin, at + 4);
             }
             if (kind == Leaf.LF_VBCLASS || kind == Leaf.LF_IVBCLASS) {
-                add(data, at + 8, 0);
+                add(origin, at + 8);
             }
-            at = named ? stringEnd(data, next, end) + 1 : next;
-            reach = at;
-            int padding = (data[at] & 0xff) - LF_PAD0;
-            at += Math.max(padding, 0);
+            reach = named ? stringEnd(data, next, end) + 1 : next;
+            at = reach + Math.max((data[reach] & 0xff) - Leaf.LF_PAD0, 0);
         }
+        return reach;
     }
 
     private static boolean introducesVirtual(byte[] data, int attributes) {
-        int method = data[attributes] >> 2 & 7;
-        return method == 4 || method == 6;
+        // The method's kind, in bits 2 to 4, is 4 or 6.
+        return (data[attributes] & 0b10100) == 0b10000;
     }
 
-    private void add(byte[] data, int at, int id) {
-        reach = at + INDEX;
-        note(at, id, s32(data, at));
-    }
-
-    private void note(int at, int id, int index) {
-        long unsigned = Integer.toUnsignedLong(index);
-        fields[count] = at << 1 | id;
-        count += (int) ((Leaf.FIRST_INDEX - 1 - unsigned) >>> 63);
-        highestIndex = Math.max(highestIndex, unsigned);
+    private void add(int origin, int at) {
+        fields[count++] = origin + (at << 1);
     }
 }

@@ -26,8 +26,7 @@ final class Inputs {
     /** Why an object's type server or precompiled header could not be had. */
     final List<InputException> unresolved = new ArrayList<>();
 
-    /** Those of the first sources. */
-    private final List<MakesHeader> headers = new ArrayList<>();
+    private final PrecompiledHeaders headers = new PrecompiledHeaders();
 
     Inputs(List<Path> paths, Lifetime lifetime, int threads) {
         List<InputFile> files = read(paths, lifetime, threads);
@@ -41,7 +40,7 @@ final class Inputs {
         for (InputFile file : files) {
             for (TypeObject object : file.objects) {
                 if (object.link() instanceof MakesHeader header) {
-                    headers.add(header);
+                    headers.add(object.file(), header, sources.size());
                     add(object.asSource(Role.HEADER));
                 } else if (object.link() instanceof UsesServer server) {
                     try {
@@ -93,32 +92,18 @@ final class Inputs {
     }
 
     private void addHeaderUser(TypeObject object, UsesHeader use) {
-        String wanted = "its precompiled header's object " + use.path();
-        String cause = wanted + " is not among the inputs";
-        for (int base = 0; base < headers.size(); base++) {
-            MakesHeader header = headers.get(base);
-            if (header.signature() == use.signature() && header.count() == use.count()) {
-                add(new TypeSource(
-                        object.file(),
-                        Role.USES_HEADER,
-                        object.records(),
-                        use.start(),
-                        object.hashes(),
-                        base,
-                        use.count()));
-                return;
-            }
-            String file = sources.get(base).file();
-            if (header.signature() == use.signature()
-                    || TypeServers.fileName(file).equalsIgnoreCase(TypeServers.fileName(use.path()))) {
-                cause = wanted + " had " + describe(use.signature(), use.count()) + ", but " + file + " has "
-                        + describe(header.signature(), header.count());
-            }
+        try {
+            int base = headers.require(object.file(), use);
+            add(new TypeSource(
+                    object.file(),
+                    Role.USES_HEADER,
+                    object.records(),
+                    use.start(),
+                    object.hashes(),
+                    base,
+                    use.count()));
+        } catch (InputException e) {
+            unresolved.add(e);
         }
-        unresolved.add(new InputException(object.file(), cause));
-    }
-
-    private static String describe(int signature, int count) {
-        return "signature 0x" + Integer.toHexString(signature) + " and " + Integer.toUnsignedString(count) + " types";
     }
 }

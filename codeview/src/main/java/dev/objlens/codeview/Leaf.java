@@ -44,6 +44,8 @@ final class Leaf {
     static final int LF_METHOD = 0x150f;
     static final int LF_NESTTYPE = 0x1510;
     static final int LF_ONEMETHOD = 0x1511;
+    /** A byte of padding is this plus the number of bytes to skip. */
+    static final int LF_PAD0 = 0xf0;
 
     private Leaf() {}
 

@@ -13,8 +13,6 @@ final class LookupHash {
     private static final int SCOPED = 0x100;
     private static final int HAS_UNIQUE_NAME = 0x200;
     private static final byte[][] ANONYMOUS = {"<unnamed-tag>".getBytes(US_ASCII), "__unnamed".getBytes(US_ASCII)};
-    /** Brings a standard CRC-32's state to the zero from which this one starts. */
-    private static final byte[] TO_ZERO = {-1, -1, -1, -1};
 
     private final CRC32 crc = new CRC32();
 
@@ -43,9 +41,12 @@ final class LookupHash {
                 }
             }
         }
+        // This CRC starts from zero, and the standard one from all ones, which the first word can make up for.
+        int header = Records.s32(data, record);
+        Records.put32(data, record, ~header);
         crc.reset();
-        crc.update(TO_ZERO);
         crc.update(data, record, end - record);
+        Records.put32(data, record, header);
         return ~(int) crc.getValue();
     }
 

@@ -11,13 +11,19 @@ import java.util.function.Supplier;
 final class Merge {
     /** The index of a record that has no place in a PDB. */
     static final int NOT_MERGED = 0;
-    /** Survivors mostly lie in short runs. */
-    static final int SPARSE_READ = 4 << 10;
+
+    static final long NO_LABEL = 0;
+
+    /** One thread emits at least this much in a row, so that the file is written in large pieces. */
+    private static final int EMITTED_AT_ONCE = 512 << 10;
 
     final MergedSource[] sources;
     final TypeTable table;
     final int[] records = new int[TypeStream.COUNT];
     final long[] bytes = new long[TypeStream.COUNT];
+
+    /** By the high half of a label: the index of a source's first survivor in a stream. */
+    private final int[] firstIndexes;
 
     private final int threads;
     private final boolean takeHashes;
@@ -28,6 +34,7 @@ final class Merge {
         this.threads = threads;
         this.takeHashes = takeHashes;
         this.sources = new MergedSource[inputs.size()];
+        this.firstIndexes = new int[(sources.length + 1) * TypeStream.COUNT];
         long position = 0;
         boolean anyPrecomputed = false;
         for (int i = 0; i < sources.length; i++) {
@@ -46,6 +53,22 @@ final class Merge {
         number();
     }
 
+    /** Says which of a source's survivors in a stream a record is, before it is known how many precede them. */
+    static long label(int source, int stream, int survivor) {
+        return (long) slot(source, stream) << 32 | survivor;
+    }
+
+    /** Slot 0 is that of {@link #NO_LABEL}. */
+    private static int slot(int source, int stream) {
+        return (source + 1) * TypeStream.COUNT + stream;
+    }
+
+    /** Returns the index in the PDB of the record under an entry of the table, or {@link #NOT_MERGED}. */
+    int index(int entry) {
+        long label = table.label(entry);
+        return firstIndexes[(int) (label >>> 32)] + (int) label;
+    }
+
     /** Returns the faults of the sources that were left out, in link order. */
     List<InputException> faults() {
         List<InputException> faults = new ArrayList<>();
@@ -59,9 +82,19 @@ final class Merge {
 
     /** Produces the surviving records with their final indexes. Each thread takes one sink. */
     void emit(Supplier<RecordEmitter.Sink> newSink) {
-        Parallel.forEach(sources.length, threads, () -> {
+        int[] groupStarts = new int[sources.length + 1];
+        int groups = 0;
+        long size = 0;
+        for (int source = 0; source < sources.length; source++) {
+            size += sources[source].bytes[TypeStream.TYPES] + sources[source].bytes[TypeStream.IDS];
+            if (size >= EMITTED_AT_ONCE || source == sources.length - 1) {
+                groupStarts[++groups] = source + 1;
+                size = 0;
+            }
+        }
+        Parallel.forEach(groups, threads, () -> {
             RecordEmitter emitter = new RecordEmitter(this, newSink.get());
-            return source -> emitter.emit(sources[source]);
+            return group -> emitter.emit(groupStarts[group], groupStarts[group + 1]);
         });
     }
 
@@ -123,20 +156,21 @@ final class Merge {
             merged.fault = e;
             return;
         }
-        merged.insert(scanner, inserter);
+        merged.insert(scanner, table, inserter);
     }
 
     private void number() {
-        Parallel.forEach(sources.length, threads, () -> source -> sources[source].settle(table));
-        for (MergedSource source : sources) {
+        Parallel.forEach(sources.length, threads, () -> source -> sources[source].settle(table, source));
+        for (int number = 0; number < sources.length; number++) {
+            MergedSource source = sources[number];
             source.hashes = SourceScanner.NO_HASHES;
             for (int stream = 0; stream < TypeStream.COUNT; stream++) {
+                firstIndexes[slot(number, stream)] = Leaf.FIRST_INDEX + records[stream];
                 source.recordsBefore[stream] = records[stream];
                 source.bytesBefore[stream] = bytes[stream];
                 records[stream] += source.records[stream];
                 bytes[stream] += source.bytes[stream];
             }
         }
-        Parallel.forEach(sources.length, threads, () -> source -> sources[source].assignIndexes(table));
     }
 }

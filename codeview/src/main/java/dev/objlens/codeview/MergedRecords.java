@@ -2,8 +2,6 @@ package dev.objlens.codeview;
 
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.Lifetime;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /** The two merged streams held in memory, off the heap, so that any record can be described. */
@@ -19,7 +17,7 @@ final class MergedRecords implements RecordEmitter.Sink {
     /** For each record, the first in its stream that names it. */
     private final int[][] firstUsers = new int[TypeStream.COUNT][];
 
-    private final RecordWindow window = new RecordWindow(Merge.SPARSE_READ);
+    private final RecordWindow window = new RecordWindow(Records.LARGEST);
 
     MergedRecords(Merge merge, Lifetime lifetime) {
         for (int stream = 0; stream < TypeStream.COUNT; stream++) {
@@ -36,7 +34,7 @@ final class MergedRecords implements RecordEmitter.Sink {
 
     @Override
     public void accept(int stream, int firstRecord, long offset, byte[] run, int length) {
-        MemorySegment.copy(run, 0, streams[stream].segment(), ValueLayout.JAVA_BYTE, offset, length);
+        streams[stream].segment().asSlice(offset, length).asByteBuffer().put(run, 0, length);
         int number = firstRecord;
         for (int record = 0; record < length; record += Records.size(run, record), number++) {
             offsets[stream][number] = offset + record;
@@ -58,8 +56,7 @@ final class MergedRecords implements RecordEmitter.Sink {
         int number = firstNumber;
         boolean outwards = false;
         for (int step = 0; step < STEP_LIMIT && number >= 0 && number < kinds[stream].length; step++) {
-            window.clear();
-            int record = window.load(streams[stream], offsets[stream][number]);
+            int record = window.loadAlone(streams[stream], offsets[stream][number]);
             String name = Records.name(window.data, record);
             if (!name.isEmpty()) {
                 return name;
@@ -98,14 +95,17 @@ final class MergedRecords implements RecordEmitter.Sink {
         Arrays.fill(users, NOBODY);
         IndexFields fields = new IndexFields();
         window.clear();
-        for (int number = 0; number < users.length; number++) {
-            fields.find(window.data, window.load(streams[stream], offsets[stream][number]));
+        for (int first = 0; first < users.length; ) {
+            int start = window.load(streams[stream], offsets[stream][first]);
+            int count = fields.find(window.data, start, window.filled(), window.filled());
             for (int i = 0; i < fields.count(); i++) {
-                int used = Records.s32(window.data, fields.place(i)) - Leaf.FIRST_INDEX;
+                int used = fields.index(i) - Leaf.FIRST_INDEX;
                 if (fields.namesId(i) == (stream == TypeStream.IDS) && used < users.length && users[used] == NOBODY) {
-                    users[used] = number;
+                    users[used] = first + fields.owner(i);
                 }
             }
+            // Padding can turn what a record left unsaid into a field that is cut short.
+            first += Math.max(count, 1);
         }
         return users;
     }

@@ -15,8 +15,8 @@ final class MergedSource {
 
     /** Each record's entry in the table. */
     int[] entries = EMPTY;
-    /** The entries whose earliest record is here, in order. An id's is complemented. */
-    int[] survivors = EMPTY;
+
+    int survivorCount;
     /** Kept only for the sources that others build on. */
     long[] hashes = SourceScanner.NO_HASHES;
 
@@ -33,7 +33,10 @@ final class MergedSource {
     final int[] recordsBefore = new int[TypeStream.COUNT];
     final long[] bytesBefore = new long[TypeStream.COUNT];
 
-    /** The records that were the earliest when they were entered: each one's header, then its entry. */
+    /**
+     * The records that were the earliest when they were entered, and from {@link #settle} on the survivors among them:
+     * each one's header, then its entry.
+     */
     private long[] candidates = SourceScanner.NO_HASHES;
 
     MergedSource(TypeSource source, long position) {
@@ -42,60 +45,75 @@ final class MergedSource {
     }
 
     /** Enters the records that a scanner has just hashed. */
-    void insert(SourceScanner scanner, TypeTable.Inserter inserter) {
+    void insert(SourceScanner scanner, TypeTable table, TypeTable.Inserter inserter) {
         int count = scanner.count();
         entries = new int[count];
         hashes = source.canBeBase() ? Arrays.copyOf(scanner.hashes(), count) : hashes;
-        int candidateCount = 0;
+        int[] others = new int[BATCH];
         for (int from = 0; from < count; from += BATCH) {
             int to = Math.min(from + BATCH, count);
-            inserter.prefetch(scanner.hashes(), from, to);
-            candidateCount = insertBatch(scanner, inserter, from, to, candidateCount);
+            insertOthers(
+                    scanner,
+                    inserter,
+                    others,
+                    table.findDuplicates(scanner.hashes(), from, to, position, entries, others));
         }
-        candidates = Arrays.copyOf(scanner.hashes(), candidateCount);
+        candidates = Arrays.copyOf(scanner.hashes(), survivorCount);
     }
 
-    /** Gathers the candidates in place of the hashes that are done with, and returns their new number. */
-    private int insertBatch(SourceScanner scanner, TypeTable.Inserter inserter, int from, int to, int candidateCount) {
+    /** Gathers the candidates in place of the hashes that are done with. */
+    private void insertOthers(SourceScanner scanner, TypeTable.Inserter inserter, int[] others, int count) {
         long[] all = scanner.hashes();
-        int[] offsets = scanner.offsets();
-        int count = candidateCount;
-        for (int i = from; i < to; i++) {
-            int entry = inserter.insert(all[i], position + offsets[i]);
+        for (int i = 0; i < count; i++) {
+            int record = others[i];
+            int entry = inserter.insert(all[record], position + scanner.offsets()[record]);
             if (entry < 0) {
                 entry = ~entry;
-                all[count++] = (long) scanner.headers()[i] << 32 | entry;
+                all[survivorCount++] = (long) scanner.headers()[record] << 32 | entry;
             }
-            entries[i] = entry;
+            entries[record] = entry;
         }
-        return count;
     }
 
-    /** Drops the candidates that an earlier record has displaced, and measures the rest. */
-    void settle(TypeTable table) {
-        int[] found = new int[candidates.length];
-        int kept = 0;
-        for (long candidate : candidates) {
-            int entry = (int) candidate;
-            int kind = (int) (candidate >>> 48);
+    /**
+     * Drops the candidates that an earlier record has displaced, and measures and labels the rest.
+     *
+     * @param number this source's place among all
+     */
+    void settle(TypeTable table, int number) {
+        survivorCount = 0;
+        for (int from = 0; from < candidates.length; from += BATCH) {
+            settleBatch(table, number, from, Math.min(from + BATCH, candidates.length));
+        }
+    }
+
+    private void settleBatch(TypeTable table, int number, int from, int to) {
+        for (int i = from; i < to; i++) {
+            int entry = survivorEntry(i);
+            int kind = (int) (candidates[i] >>> 48);
+            if (table.position(entry) < position) {
+                continue;
+            }
             if (kind == Leaf.LF_ENDPRECOMP) {
-                table.setIndex(entry, Merge.NOT_MERGED);
-            } else if (table.position(entry) >= position) {
-                int stream = Leaf.isId(kind) ? TypeStream.IDS : TypeStream.TYPES;
-                records[stream]++;
-                bytes[stream] += TypeStream.padded((char) (candidate >>> 32) + 2);
-                found[kept++] = stream == TypeStream.IDS ? ~entry : entry;
+                table.setLabel(entry, Merge.NO_LABEL);
+            } else {
+                int stream = TypeStream.of(kind);
+                table.setLabel(entry, Merge.label(number, stream, records[stream]++));
+                bytes[stream] += TypeStream.padded(survivorSize(i));
+                candidates[survivorCount++] = candidates[i];
             }
         }
-        candidates = SourceScanner.NO_HASHES;
-        survivors = kept == found.length ? found : Arrays.copyOf(found, kept);
     }
 
-    void assignIndexes(TypeTable table) {
-        int type = Leaf.FIRST_INDEX + recordsBefore[TypeStream.TYPES];
-        int id = Leaf.FIRST_INDEX + recordsBefore[TypeStream.IDS];
-        for (int entry : survivors) {
-            table.setIndex(entry < 0 ? ~entry : entry, entry < 0 ? id++ : type++);
-        }
+    int survivorEntry(int survivor) {
+        return (int) candidates[survivor];
+    }
+
+    int survivorSize(int survivor) {
+        return (char) (candidates[survivor] >>> 32) + 2;
+    }
+
+    int survivorStream(int survivor) {
+        return TypeStream.of((int) (candidates[survivor] >>> 48));
     }
 }

@@ -2,6 +2,7 @@ package dev.objlens.codeview;
 
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
 import java.util.HexFormat;
 
 /**
@@ -22,6 +23,9 @@ record Pdb(String file, String guid, Bytes types, Bytes ids) {
     static final int VC140 = 20140508;
 
     static Pdb read(Bytes file) {
+        if (!MsfReader.recognizes(file)) {
+            throw new InputException(file.name(), "is not a PDB");
+        }
         MsfReader container = new MsfReader(file);
         ByteReader info = container.stream(INFO_STREAM, "the info stream").reader(12);
         String guid = readGuid(info);

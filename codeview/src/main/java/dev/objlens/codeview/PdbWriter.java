@@ -5,7 +5,7 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 
 /** Writes merged records as a PDB that holds only types, as a compiler's type server does. */
 final class PdbWriter {
@@ -110,7 +110,7 @@ final class PdbWriter {
 
     private final class RunWriter implements RecordEmitter.Sink {
         private final LookupHash lookupHash = new LookupHash();
-        private final CRC32C checksum = new CRC32C();
+        private final CRC32 checksum = new CRC32();
 
         @Override
         public void accept(int stream, int firstRecord, long offset, byte[] run, int length) {

@@ -2,8 +2,7 @@ package dev.objlens.codeview;
 
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +33,9 @@ final class PrecomputedHashes {
         if (version != 0 || algorithm != BLAKE3) {
             return "it has version " + version + " and algorithm " + algorithm + ", not version 0 and BLAKE3 (2)";
         }
+        if (section.size() > Integer.MAX_VALUE) {
+            return "it exceeds the limit of 2 GiB for one section";
+        }
         return section.size() % Long.BYTES == 0 ? null : "it ends inside a hash";
     }
 
@@ -42,7 +44,8 @@ final class PrecomputedHashes {
     }
 
     static void copy(Bytes section, long[] target) {
-        ValueLayout.OfLong layout = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-        MemorySegment.copy(section.segment(), layout, HEADER_SIZE, target, 0, count(section));
+        // A segment's own copy to an array spins classes that no start-up cache holds.
+        ByteBuffer stored = section.segment().asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+        stored.asLongBuffer().get(HEADER_SIZE / Long.BYTES, target, 0, count(section));
     }
 }

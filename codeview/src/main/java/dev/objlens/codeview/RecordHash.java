@@ -13,7 +13,9 @@ import dev.objlens.common.hash.Blake3;
  * the key under which a global hash is remembered: most records are duplicates.
  */
 final class RecordHash {
-    private static final Hasher64 QUICK = Hashing.komihash5_0();
+    /** Unlike newer hashes it needs no 128-bit product, which the JVM's first compiler has no instruction for. */
+    private static final Hasher64 QUICK = Hashing.farmHashUo();
+
     private static final long ODD_MULTIPLIER = 0x9e3779b97f4a7c15L;
     private static final int MOST_REMEMBERED = 1 << 18;
     /** Stands in for an index; it cannot be mistaken for a built-in type. */
@@ -29,6 +31,8 @@ final class RecordHash {
     private final long[] remembered;
 
     private final byte[] expanded;
+    /** By field of the current batch: the hash of the record that it names. */
+    private final long[] named = new long[IndexFields.MOST_FIELDS];
 
     RecordHash(boolean global, long inputBytes) {
         this(global, false, inputBytes);
@@ -48,35 +52,62 @@ final class RecordHash {
     }
 
     /**
-     * Hashes a record, and overwrites its index fields.
+     * Hashes a batch, and overwrites its index fields. Each loop runs over all records or all fields, since a loop over
+     * one record's fields would end where the processor does not expect it.
      *
-     * @param named the hash of the record that each of the fields names
+     * @param targets what each field names, as {@link TypeSource#resolve} gives it: a record with a hash, or an earlier
+     *     one of the batch
+     * @param hashes the source's hashes, to which those of the batch are added from {@code first} on
      */
-    long of(byte[] data, int record, IndexFields fields, long[] named) {
-        long references = 0;
-        for (int i = 0; i < fields.count(); i++) {
-            Records.put32(data, fields.place(i), ANY_INDEX);
-            references = (Long.rotateLeft(references, 29) ^ named[i]) * ODD_MULTIPLIER;
+    void hashBatch(byte[] data, IndexFields batch, int[] targets, long[] baseHashes, long[] hashes, int first) {
+        batch.overwriteAll(data, ANY_INDEX);
+        hashContents(data, batch, hashes, first);
+        int finished = 0;
+        for (int field = 0, count = batch.count(); field < count; field++) {
+            int record = batch.owner(field);
+            for (; global && finished < record; finished++) {
+                hashes[first + finished] = recall(hashes[first + finished], data, batch, finished, field);
+            }
+            int target = targets[field];
+            long hash = target < 0 ? baseHashes[~target] : hashes[target];
+            named[field] = hash;
+            long mixed = (hashes[first + record] * ODD_MULTIPLIER ^ hash) * ODD_MULTIPLIER;
+            hashes[first + record] = mixed ^ (mixed >>> 32);
         }
-        long quick =
-                QUICK.hashLongLongToLong(QUICK.hashBytesToLong(data, record, Records.size(data, record)), references);
-        if (!global) {
-            return quick;
+        for (; global && finished < batch.records(); finished++) {
+            hashes[first + finished] = recall(hashes[first + finished], data, batch, finished, batch.count());
         }
+    }
+
+    private static void hashContents(byte[] data, IndexFields batch, long[] hashes, int first) {
+        int start = batch.start(0);
+        for (int record = 0, count = batch.records(); record < count; record++) {
+            int end = batch.start(record + 1);
+            hashes[first + record] = QUICK.hashBytesToLong(data, start, end - start);
+            start = end;
+        }
+    }
+
+    /** Returns the global hash of a record whose fields end before {@code fieldsEnd}. */
+    private long recall(long quick, byte[] data, IndexFields batch, int record, int fieldsEnd) {
         int slot = (int) quick & (remembered.length - 2);
         if (remembered[slot] != quick || quick == 0) {
             remembered[slot] = quick;
-            remembered[slot + 1] = globalHash(data, record, fields, named);
+            remembered[slot + 1] = globalHash(data, batch, record, fieldsEnd);
         }
         return remembered[slot + 1];
     }
 
     /** Hashes the record with each index replaced by the eight bytes of the hash of what it names. */
-    private long globalHash(byte[] data, int record, IndexFields fields, long[] named) {
-        int from = record;
+    private long globalHash(byte[] data, IndexFields batch, int record, int fieldsEnd) {
+        int firstField = fieldsEnd;
+        while (firstField > 0 && batch.owner(firstField - 1) == record) {
+            firstField--;
+        }
+        int from = batch.start(record);
         int size = 0;
-        for (int i = 0; i < fields.count(); i++) {
-            int place = fields.place(i);
+        for (int i = firstField; i < fieldsEnd; i++) {
+            int place = batch.place(i);
             System.arraycopy(data, from, expanded, size, place - from);
             size += place - from;
             Records.put32(expanded, size, (int) named[i]);
@@ -84,7 +115,7 @@ final class RecordHash {
             size += Long.BYTES;
             from = place + Integer.BYTES;
         }
-        int rest = record + Records.size(data, record) - from;
+        int rest = batch.start(record + 1) - from;
         System.arraycopy(data, from, expanded, size, rest);
         if (asClang && Records.kind(expanded, 0) == Leaf.LF_VTSHAPE) {
             restoreLastSlot(size + rest);

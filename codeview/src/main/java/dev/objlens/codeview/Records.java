@@ -11,9 +11,10 @@ final class Records {
     /** The length and the kind. */
     static final int HEADER = 4;
 
-    static final int LARGEST = 0xffff + 2;
+    /** The length field allows one byte more, which could not be padded. */
+    static final int LARGEST = 1 << 16;
     /** Lets a field be read before it is known to lie inside its record. */
-    static final int SLACK = 64;
+    static final int SLACK = 128;
 
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
@@ -59,7 +60,8 @@ final class Records {
             long word = (long) LONG.get(data, at);
             long zeros = (word - LOW_BITS) & ~word & (LOW_BITS << 7);
             if (zeros != 0) {
-                return Math.min(at + (Long.numberOfTrailingZeros(zeros) >>> 3), end);
+                // Counts the bytes up to the first zero; the JVM's first compiler would call numberOfTrailingZeros.
+                return Math.min(at + (int) ((((zeros ^ (zeros - 1)) & LOW_BITS) * LOW_BITS) >>> 56) - 1, end);
             }
             at += Long.BYTES;
         }

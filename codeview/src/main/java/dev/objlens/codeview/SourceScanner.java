@@ -4,30 +4,25 @@ import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.FormatException;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.SequencedSet;
 
 /** Goes through one source after another, validating each record and getting its hash. For one thread. */
 final class SourceScanner {
     static final long[] NO_HASHES = {};
 
     private static final int READ_AHEAD = 128 << 10;
-    private static final int STEP = 2 << 10;
-    private static final int DONE = -1;
+    /** The three arrays here, and as much again for merging a record. */
+    private static final int HEAP_PER_RECORD = 32;
 
     private final RecordWindow window = new RecordWindow(READ_AHEAD);
     private final IndexFields fields = new IndexFields();
     private final RecordHash recordHash;
-    private final long[] named = new long[Records.LARGEST / Integer.BYTES];
-    /** The records that wait for the hash of a later one. */
-    private final BitSet waiting = new BitSet();
+    /** What each field of the open batch names. */
+    private final int[] targets = new int[IndexFields.MOST_FIELDS];
 
-    private int[] offsets = new int[1024];
-    private int[] headers = new int[1024];
-    private long[] hashes = new long[1024];
+    private int[] offsets = new int[IndexFields.MOST_RECORDS];
+    private int[] headers = new int[offsets.length];
+    private long[] hashes = new long[offsets.length];
     private int count;
-    private boolean namesLater;
 
     SourceScanner(RecordHash recordHash) {
         this.recordHash = recordHash;
@@ -54,145 +49,160 @@ final class SourceScanner {
 
     /** Validates an object's records, and takes their hashes from its section if it has one for each. */
     boolean take(TypeSource source, Bytes precomputed) {
-        int expected = PrecomputedHashes.count(precomputed);
         begin();
-        namesLater = false;
         for (int offset = (int) source.start(); offset < source.records().size(); ) {
-            offset = validateSome(source.records(), offset);
+            int first = count;
+            offset = readBatch(source.records(), offset);
+            // Only hashing tells a later record from a cycle or an index out of range.
+            if (!fields.namesOnlyEarlier(window.data, source.indexOf(first))) {
+                return false;
+            }
         }
-        // Only hashing tells a later record from a cycle or an index out of range.
-        if (namesLater) {
+        if (count != PrecomputedHashes.count(precomputed)) {
             return false;
         }
-        if (count == expected) {
-            PrecomputedHashes.copy(precomputed, hashes);
-        }
-        return count == expected;
+        PrecomputedHashes.copy(precomputed, hashes);
+        return true;
     }
 
     /** Validates and hashes a source's records. */
     void compute(TypeSource source, long[] baseHashes) {
         begin();
-        int offset = (int) source.start();
-        while (offset < source.records().size()) {
-            offset = hashSome(source, baseHashes, offset);
+        int hashed = 0;
+        for (int offset = (int) source.start(); offset < source.records().size(); ) {
+            int first = count;
+            offset = readBatch(source.records(), offset);
+            if (hashed == first) {
+                fields.dropBuiltInTypes(window.data);
+                if (resolveToEarlier(source, baseHashes.length, first)) {
+                    recordHash.hashBatch(window.data, fields, targets, baseHashes, hashes, first);
+                    hashed = count;
+                }
+            }
         }
-        for (int record = waiting.nextSetBit(0); record >= 0; record = waiting.nextSetBit(record + 1)) {
-            hashAfterWhatItNames(source, baseHashes, record);
+        if (hashed < count) {
+            new OutOfOrder(source, baseHashes, hashed).hashAll();
         }
     }
 
     private void begin() {
         count = 0;
-        waiting.clear();
         window.clear();
     }
 
-    /** Short loops are compiled once, as methods, rather than again in the middle of a long run. */
-    private int validateSome(Bytes records, int start) {
-        int end = (int) Math.min(records.size(), (long) start + STEP);
-        int offset = start;
-        while (offset < end) {
-            offset += note(offset, open(records, offset));
-            namesLater |= fields.highestIndex() >= Leaf.FIRST_INDEX + count - 1;
-        }
-        return offset;
-    }
-
-    private int hashSome(TypeSource source, long[] baseHashes, int start) {
-        int end = (int) Math.min(source.records().size(), (long) start + STEP);
-        int offset = start;
-        while (offset < end) {
-            offset += hashNext(source, baseHashes, offset);
-        }
-        return offset;
-    }
-
-    private int hashNext(TypeSource source, long[] baseHashes, int offset) {
-        int record = open(source.records(), offset);
-        int number = count;
-        int size = note(offset, record);
-        if (tryToHash(source, baseHashes, number, record, number) != DONE) {
-            waiting.set(number);
-        }
-        return size;
-    }
-
-    private int open(Bytes records, int offset) {
-        int record = window.load(records, offset);
-        if (!fields.find(window.data, record)) {
-            String kind = Leaf.name(Records.kind(window.data, record));
+    /** Counts the records of the batch at an offset, and returns where the next batch lies. */
+    private int readBatch(Bytes records, int offset) {
+        int start = window.load(records, offset);
+        int found = fields.split(window.data, start, window.filled(), window.filled());
+        if (found == 0) {
+            String kind = Leaf.name(Records.kind(window.data, start));
             throw records.error(offset, "this " + kind + " record is truncated: its fields run past its end");
         }
-        return record;
-    }
-
-    /** Counts a record, and returns its size. */
-    private int note(int offset, int record) {
-        if (count == offsets.length) {
-            offsets = Arrays.copyOf(offsets, count + count / 2);
-            headers = Arrays.copyOf(headers, offsets.length);
-            hashes = Arrays.copyOf(hashes, offsets.length);
+        if (count + found > offsets.length) {
+            grow(records);
         }
-        headers[count] = Records.s32(window.data, record);
-        offsets[count++] = offset;
-        return Records.size(window.data, record);
-    }
-
-    /** Hashes the open record, or returns the first field that names one with no hash yet. */
-    private int tryToHash(TypeSource source, long[] baseHashes, int number, int record, int seen) {
-        for (int i = 0; i < fields.count(); i++) {
-            int target = target(source, i);
-            if (target < 0
-                    ? ~target >= baseHashes.length
-                    : target >= seen || (!waiting.isEmpty() && waiting.get(target))) {
-                return i;
-            }
-            named[i] = target < 0 ? baseHashes[~target] : hashes[target];
+        System.arraycopy(fields.headers(), 0, headers, count, found);
+        for (int i = 0; i < found; i++) {
+            offsets[count + i] = offset + fields.start(i) - start;
         }
-        hashes[number] = recordHash.of(window.data, record, fields, named);
-        return DONE;
+        count += found;
+        return offset + fields.start(found) - start;
     }
 
-    /** MASM and incremental linkers write records that name later ones. */
-    private void hashAfterWhatItNames(TypeSource source, long[] baseHashes, int first) {
-        SequencedSet<Integer> path = new LinkedHashSet<>(List.of(first));
-        while (!path.isEmpty()) {
-            int number = path.getLast();
-            int record = open(source.records(), offsets[number]);
-            int field = tryToHash(source, baseHashes, number, record, count);
-            if (field == DONE) {
-                waiting.clear(number);
-                path.removeLast();
-                continue;
-            }
-            int target = target(source, field);
-            if (target < 0 || target >= count) {
-                int end = target < 0 ? Leaf.FIRST_INDEX + baseHashes.length : source.indexOf(count);
-                throw fault(
-                        source,
-                        number,
-                        record,
-                        field,
-                        "is out of range: the last is 0x" + Integer.toHexString(end - 1));
-            }
-            if (!path.add(target)) {
-                throw fault(source, number, record, field, "leads back to this record");
+    private void grow(Bytes records) {
+        int length = offsets.length + Math.max(offsets.length / 2, IndexFields.MOST_RECORDS);
+        records.requireHeap("its records", (long) HEAP_PER_RECORD * length);
+        offsets = Arrays.copyOf(offsets, length);
+        headers = Arrays.copyOf(headers, offsets.length);
+        hashes = Arrays.copyOf(hashes, offsets.length);
+    }
+
+    /** Fills {@link #targets}, and tells whether each is a record of the base or one before the record that names it. */
+    private boolean resolveToEarlier(TypeSource source, int baseCount, int first) {
+        boolean earlier = true;
+        for (int field = 0, all = fields.count(); field < all; field++) {
+            int target = source.resolve(fields.index(field), fields.namesId(field));
+            targets[field] = target;
+            if (target >= first + fields.owner(field) || ~target >= baseCount) {
+                earlier = false;
             }
         }
+        return earlier;
     }
 
-    private int target(TypeSource source, int field) {
-        return source.resolve(Records.s32(window.data, fields.place(field)), fields.namesId(field));
-    }
+    /**
+     * Hashes each record after those that it names, depth first: MASM and incremental linkers write records that name
+     * later ones. Each is read twice, however many it names.
+     */
+    private final class OutOfOrder {
+        private final TypeSource source;
+        private final long[] baseHashes;
+        private final BitSet hashed = new BitSet();
+        /** A record that is entered and not yet hashed lies on the path to the current one. */
+        private final BitSet entered = new BitSet();
 
-    private FormatException fault(TypeSource source, int number, int record, int field, String cause) {
-        int place = fields.place(field);
-        return source.records()
-                .error(
-                        (long) offsets[number] + place - record,
-                        "type index 0x" + Integer.toHexString(Records.s32(window.data, place)) + " in record 0x"
-                                + Integer.toHexString(source.indexOf(number)) + " ("
-                                + Leaf.name(Records.kind(window.data, record)) + ") " + cause);
+        private int[] stack = new int[IndexFields.MOST_FIELDS];
+        private int depth;
+
+        OutOfOrder(TypeSource source, long[] baseHashes, int firstWithoutHash) {
+            this.source = source;
+            this.baseHashes = baseHashes;
+            hashed.set(0, firstWithoutHash);
+        }
+
+        void hashAll() {
+            for (int next = hashed.nextClearBit(0); next < count; next = hashed.nextClearBit(next)) {
+                stack[depth++] = next;
+                while (depth > 0) {
+                    int number = stack[depth - 1];
+                    if (hashed.get(number)) {
+                        depth--;
+                    } else {
+                        visit(number);
+                    }
+                }
+            }
+        }
+
+        private void visit(int number) {
+            int record = window.loadAlone(source.records(), offsets[number]);
+            fields.find(window.data, record, record + 1, window.filled());
+            resolveToEarlier(source, baseHashes.length, number);
+            entered.set(number);
+            if (!pushUnhashedTargets(number)) {
+                recordHash.hashBatch(window.data, fields, targets, baseHashes, hashes, number);
+                hashed.set(number);
+            }
+        }
+
+        private boolean pushUnhashedTargets(int number) {
+            if (depth + fields.count() > stack.length) {
+                stack = Arrays.copyOf(stack, 2 * stack.length);
+            }
+            int before = depth;
+            for (int field = 0; field < fields.count(); field++) {
+                int target = targets[field];
+                if (target >= count || ~target >= baseHashes.length) {
+                    int end = target < 0 ? Leaf.FIRST_INDEX + baseHashes.length : source.indexOf(count);
+                    throw fault(number, field, "is out of range: the last is 0x" + Integer.toHexString(end - 1));
+                }
+                if (target >= 0 && !hashed.get(target)) {
+                    if (entered.get(target)) {
+                        throw fault(number, field, "leads back to this record");
+                    }
+                    stack[depth++] = target;
+                }
+            }
+            return depth > before;
+        }
+
+        private FormatException fault(int number, int field, String cause) {
+            return source.records()
+                    .error(
+                            (long) offsets[number] + fields.place(field) - fields.start(0),
+                            "type index 0x" + Integer.toHexString(fields.index(field)) + " in record 0x"
+                                    + Integer.toHexString(source.indexOf(number)) + " ("
+                                    + Leaf.name(headers[number] >>> 16) + ") " + cause);
+        }
     }
 }

@@ -5,6 +5,7 @@ import dev.objlens.codeview.TypeStats.RecordCost;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -52,10 +53,9 @@ final class StatsBuilder {
             copies[stream] = new int[merge.records[stream]];
         }
         for (MergedSource source : merge.sources) {
-            for (int survivor : source.survivors) {
-                int entry = survivor < 0 ? ~survivor : survivor;
-                int stream = survivor < 0 ? TypeStream.IDS : TypeStream.TYPES;
-                copies[stream][merge.table.index(entry) - Leaf.FIRST_INDEX] = byEntry[entry];
+            for (int survivor = 0; survivor < source.survivorCount; survivor++) {
+                int entry = source.survivorEntry(survivor);
+                copies[source.survivorStream(survivor)][merge.index(entry) - Leaf.FIRST_INDEX] = byEntry[entry];
             }
         }
     }
@@ -108,7 +108,7 @@ final class StatsBuilder {
                     source.file(),
                     before.inputRecords() + merged.entries.length,
                     before.inputBytes() + source.byteCount(),
-                    before.mergedRecords() + merged.survivors.length,
+                    before.mergedRecords() + merged.survivorCount,
                     before.mergedBytes() + merged.bytes[TypeStream.TYPES] + merged.bytes[TypeStream.IDS]));
         }
         files.sort(this::costliestFirst);
@@ -116,11 +116,12 @@ final class StatsBuilder {
     }
 
     private List<Cost> kinds() {
-        long[][] sums = new long[1 << Character.SIZE][];
+        long[][] sums = new long[0][];
         for (int stream = 0; stream < TypeStream.COUNT; stream++) {
             for (int number = 0; number < copies[stream].length; number++) {
                 int kind = records.kind(stream, number);
                 long size = records.size(stream, number);
+                sums = kind < sums.length ? sums : Arrays.copyOf(sums, Math.max(kind + 1, 2 * sums.length));
                 if (sums[kind] == null) {
                     sums[kind] = new long[4];
                 }

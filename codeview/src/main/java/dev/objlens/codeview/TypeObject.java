@@ -54,11 +54,15 @@ record TypeObject(
             throw records.error(0, "CodeView version " + magic + " is not supported, only " + CV_SIGNATURE_C13);
         }
         CoffSection hashes = coff.section(".debug$H");
+        Link first = readFirstRecord(records);
+        if (header != null && first != null) {
+            throw records.error(MAGIC_SIZE, "a precompiled header that builds on another file is not supported");
+        }
         return new TypeObject(
                 bytes.name(),
                 records,
                 hashes == null ? null : coff.contents(hashes),
-                header != null ? findHeaderEnd(records) : readFirstRecord(records));
+                header != null ? findHeaderEnd(records) : first);
     }
 
     /** Returns all its records, for an object that builds on no other file. */

@@ -3,22 +3,28 @@ package dev.objlens.codeview;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
-import java.io.File;
+import dev.objlens.common.util.RealPaths;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
-/** The PDBs to merge, each once: those that are inputs themselves, and those that /Zi objects name. */
+/**
+ * The PDBs to merge, each once: those that are inputs themselves, and those that /Zi objects name. Thousands of objects
+ * can name a wrong, damaged or missing one, so each file and folder is read only once.
+ */
 final class TypeServers {
     private final Lifetime lifetime;
     private final List<Pdb> all = new ArrayList<>();
     private final Map<String, Pdb> byGuid = new HashMap<>();
-    /** Thousands of objects can name the same wrong file. */
-    private final Map<Path, String> guidByPath = new HashMap<>();
+    private final Map<Path, Pdb> byPath = new HashMap<>();
+    private final Map<Path, InputException> unusable = new HashMap<>();
+    /** By folder: the names in it, under their lower case. */
+    private final Map<Path, Map<String, String>> listings = new HashMap<>();
 
     TypeServers(Lifetime lifetime) {
         this.lifetime = lifetime;
@@ -41,17 +47,16 @@ final class TypeServers {
         }
         String cause = "its type server " + server.path() + " is neither there nor beside the object";
         for (Path candidate : candidates(server.path(), container)) {
-            String guid = guidByPath.get(candidate);
-            if (guid == null || guid.equals(server.guid())) {
-                Pdb pdb = read(candidate, object);
-                guid = pdb.guid();
-                guidByPath.put(candidate, guid);
-                if (guid.equals(server.guid())) {
+            try {
+                Pdb pdb = read(candidate);
+                if (pdb.guid().equals(server.guid())) {
                     add(pdb);
                     return;
                 }
+                cause = "its type server has the GUID " + server.guid() + ", but " + candidate + " has " + pdb.guid();
+            } catch (InputException e) {
+                cause = "its type server " + e.getMessage();
             }
-            cause = "its type server has the GUID " + server.guid() + ", but " + candidate + " has " + guid;
         }
         throw new InputException(object.file(), cause);
     }
@@ -61,19 +66,30 @@ final class TypeServers {
         return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
     }
 
-    private Pdb read(Path path, TypeObject object) {
-        Bytes bytes = Bytes.map(path, lifetime);
-        if (!MsfReader.recognizes(bytes)) {
-            throw new InputException(object.file(), "its type server " + path + " is not a PDB");
-        }
-        return Pdb.read(bytes);
+    /** Names were written on a system that ignores letter case. */
+    static String caseless(String name) {
+        return name.toLowerCase(Locale.ROOT);
     }
 
-    private static List<Path> candidates(String stated, Path container) {
+    private Pdb read(Path path) {
+        Path real = RealPaths.of(path);
+        InputException fault = unusable.get(real);
+        if (fault != null) {
+            throw fault;
+        }
+        try {
+            return byPath.computeIfAbsent(real, _ -> Pdb.read(Bytes.map(path, lifetime)));
+        } catch (InputException e) {
+            unusable.put(real, e);
+            throw e;
+        }
+    }
+
+    private List<Path> candidates(String stated, Path container) {
         List<Path> found = new ArrayList<>();
         try {
             found.add(Path.of(stated.replace('\\', '/')));
-            found.add(inAnyCase(container.resolveSibling(fileName(stated))));
+            found.add(inAnyCase(container, fileName(stated)));
         } catch (InvalidPathException e) {
             // No file has such a name.
         }
@@ -81,16 +97,21 @@ final class TypeServers {
         return found;
     }
 
-    /** The name was written on a system that ignores letter case. */
-    private static Path inAnyCase(Path path) {
-        File wanted = path.toFile();
-        String[] names =
-                wanted.exists() ? null : path.resolveSibling(".").toFile().list();
-        for (int i = 0; names != null && i < names.length; i++) {
-            if (names[i].equalsIgnoreCase(wanted.getName())) {
-                return path.resolveSibling(names[i]);
-            }
+    private Path inAnyCase(Path sibling, String name) {
+        Path exact = sibling.resolveSibling(name);
+        if (Files.exists(exact)) {
+            return exact;
         }
-        return path;
+        Map<String, String> names = listings.computeIfAbsent(sibling.resolveSibling("."), TypeServers::list);
+        return sibling.resolveSibling(names.getOrDefault(caseless(name), name));
+    }
+
+    private static Map<String, String> list(Path folder) {
+        Map<String, String> names = new HashMap<>();
+        String[] listed = folder.toFile().list();
+        for (int i = 0; listed != null && i < listed.length; i++) {
+            names.put(caseless(listed[i]), listed[i]);
+        }
+        return names;
     }
 }

@@ -8,6 +8,10 @@ final class TypeStream {
 
     private TypeStream() {}
 
+    static int of(int kind) {
+        return Leaf.isId(kind) ? IDS : TYPES;
+    }
+
     /** Returns the size that a record has in a PDB. */
     static int padded(int size) {
         return (size + 3) & -4;

@@ -3,8 +3,8 @@ package dev.objlens.codeview;
 import dev.objlens.common.bytes.InputException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
  * The lock-free table of distinct records. Under each hash it keeps the least position at which the record was met,
@@ -24,27 +24,30 @@ final class TypeTable {
     private static final int CHUNK_BITS = 12;
     private static final int CHUNK_MASK = (1 << CHUNK_BITS) - 1;
     private static final int INPUT_BYTES_PER_BUCKET = 128;
-    private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
     private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
+    private static final VarHandle BUCKET = MethodHandles.arrayElementVarHandle(int[].class);
 
-    private final AtomicIntegerArray buckets;
+    private final int[] buckets;
     private final int shift;
-    /** An entry is two words: its hash, which its final index later replaces, and its position and successor. */
+    /** Random, so that no {@code .debug$H} can be made to fill one chain. No result depends on it. */
+    private final long scatter = ThreadLocalRandom.current().nextLong() | 1;
+
+    /** An entry is two words: its hash, which its label later replaces, and its position and successor. */
     private final long[][] chunks = new long[1 << (NEXT_BITS - CHUNK_BITS)][];
 
-    /** The first chunk holds only {@link #NONE}. */
+    /** The first chunk holds only {@link #NONE}, which lies after every position. */
     private final AtomicInteger chunksTaken = new AtomicInteger(1);
 
     TypeTable(long inputBytes) {
         // A small input may have no duplicates at all, while a large one is mostly duplicates.
         long wanted = Math.max(inputBytes / INPUT_BYTES_PER_BUCKET, Math.clamp(inputBytes / 16, 64, 1 << 20));
         this.shift = Long.numberOfLeadingZeros(wanted) + 1;
-        this.buckets = new AtomicIntegerArray(1 << (Long.SIZE - shift));
-        chunks[0] = new long[2];
+        this.buckets = new int[1 << (Long.SIZE - shift)];
+        chunks[0] = new long[] {0, Long.MAX_VALUE};
     }
 
     int bucketCount() {
-        return buckets.length();
+        return buckets.length;
     }
 
     /** Returns a number above that of every entry. */
@@ -56,17 +59,44 @@ final class TypeTable {
         return chunks[entry >>> CHUNK_BITS][slot(entry) + 1] >>> NEXT_BITS;
     }
 
-    /** Gives an entry its index in the PDB. Only once all insertions are over, since it takes the hash's place. */
-    void setIndex(int entry, int index) {
-        chunks[entry >>> CHUNK_BITS][slot(entry)] = index;
+    /** Notes a value under an entry. Only once all insertions are over, since it takes the hash's place. */
+    void setLabel(int entry, long label) {
+        chunks[entry >>> CHUNK_BITS][slot(entry)] = label;
     }
 
-    int index(int entry) {
-        return (int) chunks[entry >>> CHUNK_BITS][slot(entry)];
+    long label(int entry) {
+        return chunks[entry >>> CHUNK_BITS][slot(entry)];
+    }
+
+    /**
+     * Settles the records that are plain duplicates, as most are: their entry heads its bucket and lies before a given
+     * position. No branch here waits for the table, so the cache misses overlap, and those of the insertions that follow
+     * are over with.
+     *
+     * @param entries receives the entry of each such record, under the same number as its hash
+     * @param others receives the numbers of the other records
+     * @return how many others there are
+     */
+    int findDuplicates(long[] hashes, int from, int to, long before, int[] entries, int[] others) {
+        int[] heads = buckets;
+        for (int i = from; i < to; i++) {
+            entries[i] = heads[bucket(hashes[i])];
+        }
+        VarHandle.acquireFence();
+        long lastLink = (before << NEXT_BITS) - 1;
+        int count = 0;
+        for (int i = from; i < to; i++) {
+            int entry = entries[i];
+            long[] chunk = chunks[entry >>> CHUNK_BITS];
+            long differing = chunk[slot(entry)] ^ hashes[i];
+            others[count] = i;
+            count += (int) ((differing | -differing | (lastLink - chunk[slot(entry) + 1])) >>> 63);
+        }
+        return count;
     }
 
     private int bucket(long hash) {
-        return (int) ((hash * GOLDEN_RATIO) >>> shift);
+        return (int) ((hash * scatter) >>> shift);
     }
 
     private static int slot(int entry) {
@@ -77,33 +107,19 @@ final class TypeTable {
     final class Inserter {
         private int free;
 
-        /** Keeps the reads of {@link #prefetch} from being optimized away. */
-        long prefetched;
-
-        /** Starts the cache misses of some insertions side by side. No branch here waits for one of them. */
-        void prefetch(long[] hashes, int from, int to) {
-            long sum = 0;
-            for (int i = from; i < to; i++) {
-                int head = buckets.getAcquire(bucket(hashes[i]));
-                sum += chunks[head >>> CHUNK_BITS][slot(head)];
-            }
-            prefetched += sum;
-        }
-
         /** Returns the hash's entry, or the complement of that if this position is the least so far. */
         int insert(long hash, long position) {
             int bucket = bucket(hash);
-            int entry = buckets.getAcquire(bucket);
-            if (entry == NONE) {
-                entry = buckets.compareAndExchange(bucket, NONE, prepare(hash, position));
-                if (entry == NONE) {
-                    return ~free++;
-                }
+            if (buckets[bucket] == NONE && BUCKET.compareAndSet(buckets, bucket, NONE, prepare(hash, position))) {
+                return ~free++;
             }
+            int entry = buckets[bucket];
             while (true) {
+                // An entry is filled before it is linked. A stale link only makes a compare-and-set fail.
+                VarHandle.acquireFence();
                 long[] chunk = chunks[entry >>> CHUNK_BITS];
                 int slot = slot(entry);
-                long link = (long) WORD.getAcquire(chunk, slot + 1);
+                long link = chunk[slot + 1];
                 int next = (int) link & NEXT_MASK;
                 if (chunk[slot] == hash) {
                     if (link >>> NEXT_BITS <= position) {

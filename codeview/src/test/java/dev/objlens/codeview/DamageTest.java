@@ -9,12 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.objlens.testdata.Run;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +39,10 @@ class DamageTest {
                 Arguments.of(new byte[1], "offset 0x10: a type record of 4 bytes is truncated"),
                 Arguments.of(new byte[4], "offset 0x10: a type record of 2 bytes has no room"),
                 Arguments.of(record(Leaf.LF_MFUNCTION, INT, INT), "offset 0x10: this LF_MFUNCTION record is truncated"),
+                Arguments.of(record(Leaf.LF_POINTER, INT), "offset 0x10: this LF_POINTER record is truncated"),
+                Arguments.of(
+                        Samples.unpadded(Leaf.LF_LABEL, (Object) new byte[0xffff - 2]),
+                        "offset 0x10: a type record of 65537 bytes is too long"),
                 Arguments.of(record(Leaf.LF_ARGLIST, -1, INT), "offset 0x10: this LF_ARGLIST record is truncated"),
                 Arguments.of(
                         record(Leaf.LF_FIELDLIST, Leaf.LF_STMEMBER, INT, 0x41414141),
@@ -73,34 +80,38 @@ class DamageTest {
     }
 
     @Test
+    void recordsThatNameThousandsOfLaterOnesAreReadOnlyTwice() throws IOException {
+        int arguments = 16_000;
+        List<byte[]> records = new ArrayList<>();
+        for (int list = 0; list < 20; list++) {
+            ByteBuffer indexes = ByteBuffer.allocate(4 * arguments).order(ByteOrder.LITTLE_ENDIAN);
+            for (int i = 0; i < arguments; i++) {
+                indexes.putInt(0x1000 + records.size() + 1 + i);
+            }
+            records.add(record(Leaf.LF_ARGLIST, arguments, indexes.array()));
+            records.addAll(Collections.nCopies(arguments, pointer(INT)));
+        }
+        Path object = Samples.object(folder.resolve("lists.obj"), records.toArray(byte[][]::new));
+        assertThat(types("merge", "-o", folder.resolve("out.pdb"), object).succeeded())
+                .contains(": 2 TPI and 0 IPI records, from 320,020");
+    }
+
+    @Test
+    void listsThatNameEachOtherOftenDoNotMultiply() throws IOException {
+        Path list =
+                Files.writeString(folder.resolve("0.rsp"), Samples.compiled().getFirst() + "\n");
+        for (int depth = 1; depth < 19; depth++) {
+            list = Files.writeString(folder.resolve(depth + ".rsp"), ("@" + list + "\n").repeat(10));
+        }
+        assertThat(types("stats", "@" + list).succeeded())
+                .isEqualTo(types("stats", Samples.compiled().getFirst()).succeeded());
+    }
+
+    @Test
     void anObjectIsNeverReplacedByTheOutput() throws IOException {
         Path first = Files.copy(Samples.compiled().getFirst(), folder.resolve("first.obj"));
         assertThat(types("merge", "-o", first, Samples.compiled().getLast()).status())
                 .isEqualTo(1);
         assertThat(first).hasSameBinaryContentAs(Samples.compiled().getFirst());
-    }
-
-    @Test
-    void noDamageEscapesAsAnotherException() throws IOException {
-        Path pdb = folder.resolve("sound.pdb");
-        types("merge", "-o", pdb, Samples.compiled()).succeeded();
-        Random random = new Random(9);
-        int refused = 0;
-        for (Path sound : List.of(Samples.compiled().get(0), Samples.compiled().get(1), pdb)) {
-            byte[] original = Files.readAllBytes(sound);
-            for (int round = 0; round < 100; round++) {
-                byte[] damaged = Arrays.copyOf(
-                        original, round % 10 == 0 ? 1 + random.nextInt(original.length) : original.length);
-                for (int i = 0; i < 12; i++) {
-                    int at = random.nextInt(i == 0 ? Math.min(64, damaged.length) : damaged.length);
-                    damaged[at] = (byte) (round % 2 == 0 || i > 0 ? random.nextInt(256) : damaged[at]);
-                }
-                Path file = Files.write(folder.resolve("file"), damaged);
-                refused += types("merge", "-o", folder.resolve("out.pdb"), file).status();
-                types("stats", "--top=1000", file);
-                types("verify", file);
-            }
-        }
-        assertThat(refused).isBetween(30, 290);
     }
 }

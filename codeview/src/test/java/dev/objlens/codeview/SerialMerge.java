@@ -25,7 +25,7 @@ final class SerialMerge {
             byte[] data = Arrays.copyOf(section.toArray(0, section.size()), (int) section.size() + Records.SLACK);
             List<Integer> merged = new ArrayList<>();
             for (int at = 4; at < section.size(); at += Records.size(data, at)) {
-                fields.find(data, at);
+                fields.find(data, at, at + 1, data.length);
                 for (int i = 0; i < fields.count(); i++) {
                     Records.put32(data, fields.place(i), merged.get(Records.s32(data, fields.place(i)) - 0x1000));
                 }

@@ -81,6 +81,24 @@ class SharedTypesTest {
         assertThat(refusal(user(SIGNATURE, 3), header())).contains("and 3 types, but");
     }
 
+    @Test
+    void anObjectThatNamesItselfIsRefused() throws IOException {
+        assertThat(refusal(client("a.obj", new byte[16], "a.obj"))).contains("a.obj: its type server ", "is not a PDB");
+        byte[] use = record(Leaf.LF_PRECOMP, 0x1000, 2, SIGNATURE, "pch.obj");
+        byte[] records = bytes(4, use, pointer(INT), record(Leaf.LF_ENDPRECOMP, SIGNATURE));
+        assertThat(refusal(object(folder.resolve("pch.obj"), Map.of(".debug$P", records))))
+                .contains("pch.obj: .debug$P: offset 0x4: a precompiled header that builds on another file");
+    }
+
+    @Test
+    void aDamagedFileAtTheStoredPathDoesNotHideTheOneBesideTheObject() throws IOException {
+        byte[] guid = server("vc140.pdb", Samples.compiled());
+        Path stored = Files.createDirectory(folder.resolve("old")).resolve("vc140.pdb");
+        Files.writeString(stored, "not yet written");
+        Path client = object(folder.resolve("a.obj"), record(Leaf.LF_TYPESERVER2, guid, 1, stored.toString()));
+        assertThat(streams(merge(List.of(client)))).isEqualTo(SerialMerge.of(Samples.compiled()));
+    }
+
     private void compareWithLldLink(List<Path> objects) {
         Path theirs = folder.resolve("theirs.pdb");
         String summary = Samples.link(theirs, objects);

@@ -17,12 +17,14 @@ final class AddressIndex {
     private final int[] buckets;
 
     private final int shift;
+    private int largestRecord;
 
     AddressIndex(List<StackMapTable> tableList) {
         this.tables = tableList.toArray(new StackMapTable[0]);
         long records = 0;
         for (StackMapTable table : tables) {
             records += table.recordCount();
+            largestRecord = Math.max(largestRecord, table.layout().largestRecord);
         }
         this.entries = new long[Math.toIntExact(records * ENTRY_LONGS)];
         this.shift = Long.numberOfLeadingZeros(records | 1) - 1;
@@ -37,6 +39,10 @@ final class AddressIndex {
             entries[entry + 1] |= buckets[bucket];
             buckets[bucket] = entry + 1;
         }
+    }
+
+    int largestRecord() {
+        return largestRecord;
     }
 
     int first(long address) {

@@ -2,6 +2,7 @@ package dev.objlens.stackmap;
 
 import static dev.objlens.stackmap.StackMapFunction.UNKNOWN;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.coff.CoffFile;
 import dev.objlens.common.coff.CoffRelocations;
@@ -62,9 +63,11 @@ final class AddressSlots {
     }
 
     private void relocateElf(ElfFile file, ElfSection section) {
+        Allowance tables = new Allowance(file.bytes(), "its relocation tables");
         for (ElfSection table : file.sectionHeaders()) {
             boolean applies = file.isRelocatable() ? table.info() == section.index() : table.has(Elf.SHF_ALLOC);
             if (applies && holdsRelocations(table.type())) {
+                tables.spend(Math.clamp(table.size(), 0, file.bytes().size()));
                 applyElfTable(file, table, file.isRelocatable() ? 0 : section.address());
             }
         }
@@ -85,6 +88,7 @@ final class AddressSlots {
 
     private void applyElfTable(ElfFile file, ElfSection table, long sectionAddress) {
         ElfSymbols symbols = null;
+        List<Section> sections = file.sections();
         for (ElfRelocations entry = file.relocations(table); entry.next(); ) {
             int slot = entry.type() == 0 ? -1 : slotAt(entry.offset() - sectionAddress);
             if (slot < 0) {
@@ -94,12 +98,10 @@ final class AddressSlots {
             if (entry.symbol() != 0) {
                 symbols = symbols == null ? file.symbols(file.section(table.link())) : symbols;
                 int index = symbols.moveTo(entry.symbol()).sectionIndex();
-                if (index <= 0 || index >= file.sections().size()) {
+                if (index <= 0 || index >= sections.size()) {
                     address = UNKNOWN;
                 } else {
-                    long base =
-                            file.isRelocatable() ? file.sections().get(index).address() : 0;
-                    address += base + symbols.value();
+                    address += (file.isRelocatable() ? sections.get(index).address() : 0) + symbols.value();
                 }
             }
             addresses[slot] = address;

@@ -2,6 +2,7 @@ package dev.objlens.stackmap;
 
 import static dev.objlens.stackmap.StackMapFunction.UNKNOWN;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.object.Section;
@@ -9,9 +10,7 @@ import dev.objlens.common.object.SymbolVisitor;
 import dev.objlens.common.util.UnsignedKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The sections, names and extents of the functions at a list of addresses, whose indexes are called slots. */
@@ -19,28 +18,28 @@ final class CodeMap implements SymbolVisitor {
     /** The parts of a {@link StackMapFunction} that come from the file around the table. */
     record Place(long address, @Nullable String section, List<String> names, long maxSize) {}
 
-    /** A symbol, linked to the one that was met before it at the same address. */
-    private record Name(
-            int rank,
-            boolean sizeless,
-            Bytes table,
-            long offset,
-            @Nullable Name next) {}
+    /** Shorter names cannot add up to much more than the table, and threads need not share a count of them. */
+    private static final int FREE_LENGTH = 256;
 
     private final boolean relocatable;
     private final Section[] sections;
     private final long[] sectionStarts;
-    private final long[] addresses;
+    /** The distinct addresses in order, and for each slot the number of its own among them. */
     private final long[] starts;
-    private final @Nullable Name[] names;
+
+    private final int[] startNumbers;
+    private final FunctionNames names;
     private final long[] sizes;
     /** The distance to the next function or data, or 0 if none follows. */
     private final long[] gaps;
 
-    /** Whether the file gives sizes, so that a function without one is empty and only shares an address. */
-    private boolean sizesStated;
+    private final Allowance allowance;
+    /** By slot: whether its names have been counted against the allowance. */
+    private final boolean[] counted;
 
-    CodeMap(ObjectFile file, long[] addresses) {
+    private int lastVisited;
+
+    CodeMap(ObjectFile file, long[] addresses, Allowance allowance) {
         this.relocatable = file.isRelocatable();
         List<Section> code = new ArrayList<>();
         for (Section section : file.sections()) {
@@ -52,9 +51,11 @@ final class CodeMap implements SymbolVisitor {
         this.sections = code.toArray(new Section[0]);
         this.sectionStarts = new long[sections.length];
         Arrays.setAll(sectionStarts, i -> sections[i].address());
-        this.addresses = addresses;
-        this.starts = distinctSorted(addresses);
-        this.names = new Name[starts.length];
+        this.startNumbers = new int[addresses.length];
+        this.starts = distinctSorted(addresses, startNumbers);
+        this.names = new FunctionNames(starts.length, allowance);
+        this.allowance = allowance;
+        this.counted = new boolean[addresses.length];
         this.sizes = new long[starts.length];
         this.gaps = new long[starts.length];
         for (int i = 1; i < starts.length; i++) {
@@ -65,16 +66,21 @@ final class CodeMap implements SymbolVisitor {
 
     @Override
     public void visit(long address, long size, Kind kind, Binding binding, Bytes table, long nameOffset) {
-        sizesStated |= kind == Kind.FUNCTION && size != 0;
-        int function = UnsignedKeys.floor(starts, starts.length, address);
+        if (kind == Kind.FUNCTION && size != 0) {
+            names.noteStatedSize();
+        }
+        // A compiler lists its functions in the order of their addresses.
+        int next = lastVisited + 1;
+        int function = next < starts.length && starts[next] == address
+                ? next
+                : UnsignedKeys.floor(starts, starts.length, address);
+        lastVisited = function;
         if (function < 0 || kind == Kind.FILE) {
             return;
         }
         long distance = address - starts[function];
         if (distance == 0) {
-            int rank =
-                    (kind == Kind.FUNCTION ? 3 : 0) + (binding == Binding.GLOBAL ? 2 : binding == Binding.WEAK ? 1 : 0);
-            names[function] = new Name(rank, kind == Kind.FUNCTION && size == 0, table, nameOffset, names[function]);
+            names.add(function, size, kind, binding, table, nameOffset);
             sizes[function] = Math.max(sizes[function], size);
         } else if (kind != Kind.LABEL && (gaps[function] == 0 || UnsignedKeys.below(distance, gaps[function]))) {
             gaps[function] = distance;
@@ -83,24 +89,35 @@ final class CodeMap implements SymbolVisitor {
 
     /** Returns a function's address as users know it, rather than among the file's placed sections. */
     long statedAddress(int slot) {
-        long address = addresses[slot];
+        long address = starts[startNumbers[slot]];
         Section section = sectionAt(address);
-        return section == null ? UNKNOWN : address - section.address() + section.statedAddress();
+        return section == null ? UNKNOWN : stated(address, section);
     }
 
     Place place(int slot) {
-        long address = addresses[slot];
+        int function = startNumbers[slot];
+        long address = starts[function];
         Section section = sectionAt(address);
         if (section == null) {
             return new Place(UNKNOWN, null, List.of(), UNKNOWN);
         }
-        int function = UnsignedKeys.floor(starts, starts.length, address);
         long size = sizes[function];
         if (size == 0) {
             size = section.address() + section.size() - address;
             size = gaps[function] != 0 && UnsignedKeys.below(gaps[function], size) ? gaps[function] : size;
         }
-        return new Place(statedAddress(slot), relocatable ? section.name() : null, spell(names[function]), size);
+        List<String> found = names.at(function);
+        int length =
+                section.name().length() + (found.isEmpty() ? 0 : found.get(0).length());
+        if (length > FREE_LENGTH && !counted[slot]) {
+            allowance.spend(length);
+            counted[slot] = true;
+        }
+        return new Place(stated(address, section), relocatable ? section.name() : null, found, size);
+    }
+
+    private static long stated(long address, Section section) {
+        return address - section.address() + section.statedAddress();
     }
 
     private @Nullable Section sectionAt(long address) {
@@ -108,34 +125,15 @@ final class CodeMap implements SymbolVisitor {
         return index >= 0 && sections[index].contains(address) ? sections[index] : null;
     }
 
-    private List<String> spell(@Nullable Name last) {
-        if (last != null && last.next() == null && !last.sizeless()) {
-            return List.of(last.table().string(last.offset()));
-        }
-        List<Name> all = new ArrayList<>();
-        for (Name name = last; name != null; name = name.next()) {
-            if (!(sizesStated && name.sizeless())) {
-                all.add(name);
-            }
-        }
-        List<Name> ranked = new ArrayList<>(all.reversed());
-        ranked.sort((a, b) -> b.rank() - a.rank());
-        // An exported function is in two tables.
-        Set<String> spelled = new LinkedHashSet<>();
-        for (Name name : ranked) {
-            spelled.add(name.table().string(name.offset()));
-        }
-        return List.copyOf(spelled);
-    }
-
-    private static long[] distinctSorted(long[] addresses) {
+    private static long[] distinctSorted(long[] addresses, int[] numbers) {
         long[] sorted = new long[addresses.length];
         int count = 0;
         for (int index : UnsignedKeys.order(addresses, addresses.length)) {
             if (count == 0 || sorted[count - 1] != addresses[index]) {
                 sorted[count++] = addresses[index];
             }
+            numbers[index] = count - 1;
         }
-        return Arrays.copyOf(sorted, count);
+        return count == sorted.length ? sorted : Arrays.copyOf(sorted, count);
     }
 }

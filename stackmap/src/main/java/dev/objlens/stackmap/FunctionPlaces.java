@@ -1,5 +1,6 @@
 package dev.objlens.stackmap;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.object.ObjectFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +10,14 @@ final class FunctionPlaces {
     private final ObjectFile file;
     private final int sectionIndex;
     private final List<TableLayout> tables;
+    private final Allowance names;
     private volatile @Nullable CodeMap code;
 
-    FunctionPlaces(ObjectFile file, int sectionIndex, List<TableLayout> tables) {
+    FunctionPlaces(ObjectFile file, int sectionIndex, List<TableLayout> tables, Allowance names) {
         this.file = file;
         this.sectionIndex = sectionIndex;
         this.tables = tables;
+        this.names = names;
     }
 
     CodeMap code() {
@@ -25,7 +28,7 @@ final class FunctionPlaces {
     private synchronized CodeMap resolve() {
         CodeMap known = code;
         if (known == null) {
-            known = new CodeMap(file, AddressSlots.relocate(file, sectionIndex, tables));
+            known = new CodeMap(file, AddressSlots.relocate(file, sectionIndex, tables), names);
             code = known;
         }
         return known;

@@ -6,6 +6,7 @@ public final class RecordFinder extends StackMapRecord {
     private int entry = AddressIndex.NONE;
 
     RecordFinder(AddressIndex index) {
+        super(new TableWindow(index.largestRecord(), 0));
         this.index = index;
     }
 

@@ -5,8 +5,6 @@ import static dev.objlens.stackmap.TableLayout.LOCATION_SIZE;
 import static dev.objlens.stackmap.TableLayout.RECORD_HEADER_SIZE;
 
 import dev.objlens.common.bytes.FormatException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +20,20 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     private static final int KEY_SIZE_BITS = 13;
     private static final LocationKind[] KINDS = LocationKind.values();
 
+    private final TableWindow window;
+
     private @Nullable TableLayout table;
     private int at;
+    /** Where the record lies in the window, once it is measured. */
+    private int base;
+
     private int locationCount = UNMEASURED;
     private int liveOutsOffset;
     private int liveOutCount;
 
-    StackMapRecord() {}
+    StackMapRecord(TableWindow window) {
+        this.window = window;
+    }
 
     /** Returns the id that the compiler was given, which is unsigned and need not be unique. */
     public final long id() {
@@ -56,23 +61,23 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     public final LocationKind kind(int location) {
         int code = kindCode(location);
         if (code < 1 || code > KINDS.length) {
-            throw layout().error(locationOffset(location), "unknown location kind " + code);
+            throw layout().error(placeInTable(location), "unknown location kind " + code);
         }
         return KINDS[code - 1];
     }
 
     /** Returns the value's size in bytes. A vector of pointers is one location. */
     public final int size(int location) {
-        return layout().data.getChar(locationOffset(location) + 2);
+        return window.secondHalf(locationOffset(location));
     }
 
     public final int register(int location) {
-        return layout().data.getChar(locationOffset(location) + 4);
+        return window.firstHalf(locationOffset(location) + 4);
     }
 
     /** Returns the offset from the register. A constant stores its value here, or its index in the pool. */
     public final int offset(int location) {
-        return layout().data.getInt(locationOffset(location) + 8);
+        return window.s32(locationOffset(location) + 8);
     }
 
     /** Returns a constant of either kind, and throws {@link FormatException} if its index is outside the pool. */
@@ -88,7 +93,7 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
         TableLayout layout = layout();
         if (stored < 0 || stored >= layout.constants) {
             throw layout.error(
-                    locationOffset(location) + 8L,
+                    placeInTable(location) + 8L,
                     "constant index " + Integer.toUnsignedString(stored) + " is outside the pool of "
                             + layout.constants);
         }
@@ -100,18 +105,15 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
      * value of 8 KiB or more, or of an unknown kind, has {@link #NO_KEY}.
      */
     public final long locationKey(int location) {
-        ByteBuffer data = layout().data;
         int offset = locationOffset(location);
-        long head = data.getLong(offset);
-        boolean little = data.order() == ByteOrder.LITTLE_ENDIAN;
-        long kind = (little ? head : head >>> 56) & 0xff;
-        long size = (head >>> (little ? 16 : 32)) & 0xffff;
-        long register = (head >>> (little ? 32 : 16)) & 0xffff;
+        long kind = window.u8(offset);
+        long size = window.secondHalf(offset);
+        long register = window.firstHalf(offset + 4);
         return kind > KINDS.length || size >>> KEY_SIZE_BITS != 0
                 ? NO_KEY
                 : (kind << KEY_SIZE_BITS | size) << 48
                         | register << 32
-                        | Integer.toUnsignedLong(data.getInt(offset + 8));
+                        | Integer.toUnsignedLong(window.s32(offset + 8));
     }
 
     /** Returns what {@link #kind} or {@link #constant} would throw for a location, or null if it is sound. */
@@ -135,11 +137,11 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     public final int liveOutRegister(int liveOut) {
-        return layout().data.getChar(liveOutOffset(liveOut));
+        return window.firstHalf(liveOutOffset(liveOut));
     }
 
     public final int liveOutSize(int liveOut) {
-        return layout().data.get(liveOutOffset(liveOut) + 3) & 0xff;
+        return window.u8(liveOutOffset(liveOut) + 3);
     }
 
     final void moveTo(@Nullable TableLayout newTable, int offset) {
@@ -150,11 +152,11 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
 
     /** Reads the record's counts, which a lookup alone should not wait for, and returns where the next record lies. */
     final int measure() {
-        TableLayout layout = layout();
-        locationCount = layout.locationCount(at);
-        liveOutsOffset = TableLayout.liveOutsOffset(at, locationCount);
-        liveOutCount = layout.liveOutCount(liveOutsOffset);
-        return TableLayout.recordEnd(liveOutsOffset, liveOutCount);
+        base = window.load(layout(), at);
+        locationCount = window.secondHalf(base + 12);
+        liveOutsOffset = TableLayout.liveOutsOffset(base, locationCount);
+        liveOutCount = window.secondHalf(liveOutsOffset - 4);
+        return at + TableLayout.recordEnd(liveOutsOffset, liveOutCount) - base;
     }
 
     /** Returns where the record lies in its table. */
@@ -163,7 +165,7 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     final int kindCode(int location) {
-        return layout().data.get(locationOffset(location)) & 0xff;
+        return window.u8(locationOffset(location));
     }
 
     final TableLayout layout() {
@@ -175,7 +177,11 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     }
 
     private int locationOffset(int location) {
-        return at + RECORD_HEADER_SIZE + Objects.checkIndex(location, locationCount()) * LOCATION_SIZE;
+        return Objects.checkIndex(location, locationCount()) * LOCATION_SIZE + base + RECORD_HEADER_SIZE;
+    }
+
+    private int placeInTable(int location) {
+        return locationOffset(location) - base + at;
     }
 
     private int liveOutOffset(int liveOut) {

@@ -99,6 +99,14 @@ public final class StackMapTable {
         return new RecordCursor(layout, Objects.checkFromIndexSize(first, count, layout.records), count);
     }
 
+    /** Says that a run of records will not be needed soon, so that a mapped file's pages stop counting as memory. */
+    public void release(int first, int count) {
+        Objects.checkFromIndexSize(first, count, layout.records);
+        if (count > 0) {
+            layout.release(first, count);
+        }
+    }
+
     /** Reports each fault in the counts, kinds, constant indexes, function addresses and instruction offsets. */
     public void check(Consumer<FormatException> faults) {
         TableCheck.run(this, faults);

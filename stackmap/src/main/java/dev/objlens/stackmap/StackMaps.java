@@ -1,7 +1,9 @@
 package dev.objlens.stackmap;
 
+import dev.objlens.common.bytes.Allowance;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.FormatException;
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.elf.Elf;
 import dev.objlens.common.elf.ElfFile;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All the stack map tables of a file, or of a section in memory. */
 public final class StackMaps {
+    /** A compiler or linker makes one, and each further one has the symbols read again. */
+    private static final int SECTION_LIMIT = 16;
+
     private final List<StackMapTable> tables;
     private @Nullable AddressIndex index;
 
@@ -42,12 +47,18 @@ public final class StackMaps {
     public static StackMaps salvage(ObjectFile file) {
         List<StackMapTable> tables = new ArrayList<>();
         List<Section> sections = file.sections();
+        Allowance names = new Allowance(file.bytes(), "the names of its functions");
+        int found = 0;
         for (int i = 0; i < sections.size(); i++) {
             Section section = sections.get(i);
             if (holdsStackMaps(section.name()) && section.fileOffset() >= 0) {
-                List<TableLayout> layouts = TableLayout.scan(contents(file, section));
+                if (++found > SECTION_LIMIT) {
+                    throw new InputException(
+                            file.bytes().name(), "has more than the limit of " + SECTION_LIMIT + " stack map sections");
+                }
+                List<TableLayout> layouts = TableScan.of(contents(file, section), tables.size());
                 relocateOffsets(file, i, layouts);
-                FunctionPlaces places = new FunctionPlaces(file, i, layouts);
+                FunctionPlaces places = new FunctionPlaces(file, i, layouts, names);
                 int slot = 0;
                 for (TableLayout layout : layouts) {
                     tables.add(new StackMapTable(layout, places, slot));
@@ -71,8 +82,9 @@ public final class StackMaps {
      */
     public static StackMaps parse(MemorySegment section, ByteOrder order) {
         List<StackMapTable> tables = new ArrayList<>();
-        for (TableLayout layout : TableLayout.scan(Bytes.wrap("stack maps in memory", section, Lifetime.automatic())
-                .withOrder(order))) {
+        Bytes bytes = Bytes.wrap("stack maps in memory", section, Lifetime.automatic())
+                .withOrder(order);
+        for (TableLayout layout : TableScan.of(bytes, 0)) {
             tables.add(new StackMapTable(layout, null, 0));
         }
         return new StackMaps(tables).requireSound();

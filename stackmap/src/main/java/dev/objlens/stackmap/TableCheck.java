@@ -1,11 +1,13 @@
 package dev.objlens.stackmap;
 
 import dev.objlens.common.bytes.FormatException;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Validates everything in a table that can be validated without disassembling its functions. */
 final class TableCheck {
+    /** A fault can repeat in every record of a function. */
+    private static final int NAME_WIDTH = 1000;
+
     private TableCheck() {}
 
     static void run(StackMapTable table, Consumer<FormatException> faults) {
@@ -25,7 +27,7 @@ final class TableCheck {
                             record.position() + 8L,
                             "the record with id " + Long.toUnsignedString(record.id()) + " has instruction offset "
                                     + record.instructionOffset() + ", outside the " + function.maxSize() + " bytes of "
-                                    + Objects.requireNonNullElse(function.name(), "function " + (index + 1))));
+                                    + describe(function, index)));
                 }
                 checkLocations(record, faults);
             }
@@ -36,6 +38,14 @@ final class TableCheck {
         if (layout.damage != null) {
             faults.accept(layout.damage);
         }
+    }
+
+    private static String describe(StackMapFunction function, int index) {
+        String name = function.name();
+        if (name == null) {
+            return "function " + (index + 1);
+        }
+        return name.length() > NAME_WIDTH ? name.substring(0, NAME_WIDTH) + "..." : name;
     }
 
     private static void checkLocations(StackMapRecord record, Consumer<FormatException> faults) {

@@ -1,11 +1,8 @@
 package dev.objlens.stackmap;
 
-import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.FormatException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where the parts of one table lie and how many of them can be read, found in one pass over its records. */
@@ -16,15 +13,15 @@ final class TableLayout {
     static final int RECORD_HEADER_SIZE = 16;
     static final int LOCATION_SIZE = 12;
     static final int LIVE_OUT_SIZE = 4;
+    static final int ALIGNMENT = 8;
 
-    private static final int ALIGNMENT = 8;
     private static final int SMALLEST_RECORD = 24;
     /** The place of every so-manyth record is kept, so that a reader can start anywhere. */
     private static final int CHECKPOINT_STEP = 64;
     /** Leaves room for a record's size to be added to any offset in an int. */
     private static final int SIZE_LIMIT = Integer.MAX_VALUE - (2 << 20);
-    /** How many false headers the search for the table after a damaged one passes over. */
-    private static final int SEARCH_LIMIT = 100;
+    /** The pass gives up what it has read of a mapped file in runs of this many records. */
+    private static final int RELEASE_STEP = 64 << 10;
 
     final Bytes section;
     final long start;
@@ -43,6 +40,7 @@ final class TableLayout {
     int records;
     int constantsOffset;
     int size;
+    int largestRecord;
     boolean hasHeader;
 
     @Nullable
@@ -50,7 +48,7 @@ final class TableLayout {
 
     private int[] checkpoints = new int[0];
 
-    private TableLayout(Bytes section, long start, long end) {
+    TableLayout(Bytes section, long start, long end) {
         this.section = section;
         this.start = start;
         this.data = section.segment()
@@ -61,24 +59,6 @@ final class TableLayout {
         if (readHeader() && readFunctions() && readConstants() && readRecords()) {
             compareRecordCounts();
         }
-    }
-
-    /** Finds a section's tables, which linkers join with no count or length. Damage costs only its own table. */
-    static List<TableLayout> scan(Bytes section) {
-        List<TableLayout> tables = new ArrayList<>();
-        for (long at = afterPadding(section, 0); at < section.size(); at = afterPadding(section, at)) {
-            TableLayout table = new TableLayout(section, at, section.size());
-            if (table.damage == null) {
-                tables.add(table);
-                at += table.size;
-            } else {
-                // Read again up to the next table, so that an inflated count does not make records of it.
-                long next = nextSoundTable(section, at + HEADER_SIZE);
-                tables.add(next == section.size() ? table : new TableLayout(section, at, next));
-                at = next;
-            }
-        }
-        return tables;
     }
 
     void takeOffsetsFrom(Bytes relocatedSection) {
@@ -113,21 +93,19 @@ final class TableLayout {
         return offset;
     }
 
-    int locationCount(int recordOffset) {
-        return data.getChar(recordOffset + 14);
-    }
-
     /** Returns where the first live-out lies; their count is in the two bytes before it. */
     static int liveOutsOffset(int recordOffset, int locationCount) {
         return aligned(recordOffset + RECORD_HEADER_SIZE + locationCount * LOCATION_SIZE) + 4;
     }
 
-    int liveOutCount(int liveOutsOffset) {
-        return data.getChar(liveOutsOffset - 2);
-    }
-
     static int recordEnd(int liveOutsOffset, int liveOutCount) {
         return aligned(liveOutsOffset + liveOutCount * LIVE_OUT_SIZE);
+    }
+
+    /** Says that a run of records will not be needed soon. */
+    void release(int first, int count) {
+        int from = recordOffset(first);
+        section.release(start + from, endOf(recordOffset(first + count - 1)) - from);
     }
 
     FormatException error(long offset, String cause) {
@@ -208,21 +186,25 @@ final class TableLayout {
         if (end > data.limit()) {
             return false;
         }
-        if (records % CHECKPOINT_STEP == 0) {
+        if ((records & (CHECKPOINT_STEP - 1)) == 0) {
             checkpoints[records / CHECKPOINT_STEP] = size;
         }
+        largestRecord = Math.max(largestRecord, end - size);
         records++;
         size = end;
+        if ((records & (RELEASE_STEP - 1)) == 0) {
+            release(records - RELEASE_STEP, RELEASE_STEP);
+        }
         return true;
     }
 
     /** Returns where a record ends, or some offset past the data if it is cut short. */
-    private int endOf(int record) {
+    int endOf(int record) {
         if (record + SMALLEST_RECORD > data.limit()) {
             return record + SMALLEST_RECORD;
         }
-        int liveOuts = liveOutsOffset(record, locationCount(record));
-        return liveOuts > data.limit() ? liveOuts : recordEnd(liveOuts, liveOutCount(liveOuts));
+        int liveOuts = liveOutsOffset(record, data.getChar(record + 14));
+        return liveOuts > data.limit() ? liveOuts : recordEnd(liveOuts, data.getChar(liveOuts - 2));
     }
 
     private boolean pastEnd(int offset, String what) {
@@ -237,33 +219,5 @@ final class TableLayout {
 
     private static int aligned(int offset) {
         return (offset + ALIGNMENT - 1) & -ALIGNMENT;
-    }
-
-    /** Incremental linkers leave zeros between and after the tables. */
-    private static long afterPadding(Bytes section, long offset) {
-        ByteReader in = section.reader(offset);
-        while (in.hasRemaining()) {
-            if (in.u8() != 0) {
-                return (in.position() - 1) & -ALIGNMENT;
-            }
-        }
-        return section.size();
-    }
-
-    private static long nextSoundTable(Bytes section, long from) {
-        if (from < section.size()) {
-            ByteReader in = section.reader(from);
-            for (int tried = 0; tried < SEARCH_LIMIT && in.remaining() >= HEADER_SIZE; ) {
-                long at = in.position();
-                long versionAndReserved = in.u8() | in.unsigned(3) << 8;
-                if (in.u32() != 0 && versionAndReserved == VERSION) {
-                    if (new TableLayout(section, at, section.size()).damage == null) {
-                        return at;
-                    }
-                    tried++;
-                }
-            }
-        }
-        return section.size();
     }
 }

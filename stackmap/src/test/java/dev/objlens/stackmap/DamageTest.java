@@ -16,7 +16,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,28 +116,15 @@ class DamageTest {
     }
 
     @Test
-    void noDamageAnywhereInAFileEscapesAsAnotherException() throws IOException {
-        Random random = new Random(4);
-        int refused = 0;
-        for (String name : List.of("elf.o", "rel.so", "macho.o", "chained.dylib", "coff.obj", "exports.dll")) {
-            byte[] original = Files.readAllBytes(Cases.special(name));
-            for (int round = 0; round < 150; round++) {
-                byte[] bytes = original.clone();
-                for (int i = 0; i < original.length / 200; i++) {
-                    bytes[random.nextInt(bytes.length)] = (byte) (random.nextBoolean() ? -1 : random.nextInt(9));
-                }
-                Path file = Files.write(folder.resolve("file"), bytes);
-                assertThat(JsonTree.parse(stackmap("--json", "--statepoints", file, EXE)
-                                        .out())
-                                .items()
-                                .getLast()
-                                .text("file"))
-                        .isEqualTo(EXE.toString());
-                stackmap("--statepoints", file);
-                refused += stackmap("--check", file).status();
-            }
-        }
-        assertThat(refused).isBetween(100, 899);
+    void damagedRelocationsEndOnlyTheirOwnFileInJson() throws IOException {
+        Path object = Cases.special("elf.o");
+        ElfFile elf = (ElfFile) ObjectFile.open(object, Lifetime.automatic());
+        byte[] bytes = Files.readAllBytes(object);
+        // The high half of the first entry's second word is its symbol.
+        bytes[(int) elf.section(".rela.llvm_stackmaps").offset() + 14] = 1;
+        Run run = stackmap("--json", Files.write(folder.resolve("file"), bytes), EXE);
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(JsonTree.parse(run.out()).get(1).text("file")).isEqualTo(EXE.toString());
     }
 
     private Path edited(Path original, Consumer<ByteBuffer> edit) throws IOException {

@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.cli.Options;
+import dev.objlens.common.util.RealPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Expands {@code @LIST} operands. Unlike the response files of GNU tools, these come from Windows builds: a backslash
@@ -19,32 +22,47 @@ import java.util.List;
 final class FileLists {
     private static final int DEPTH_LIMIT = 20;
 
+    private final List<Path> files = new ArrayList<>();
+    /** A file counts once, so a list need not be read again, and lists that name each other often cannot multiply. */
+    private final Set<Path> expanded = new HashSet<>();
+
     private FileLists() {}
 
     static List<Path> expand(List<String> operands) {
-        List<Path> files = new ArrayList<>();
+        FileLists lists = new FileLists();
         for (String operand : operands) {
-            add(operand, 0, files);
+            lists.add(operand, 0);
         }
-        return files;
+        return lists.files;
     }
 
-    private static void add(String word, int depth, List<Path> files) {
+    private void add(String word, int depth) {
         if (word.length() < 2 || word.charAt(0) != '@') {
             files.add(Path.of(word));
             return;
         }
         Path list = Path.of(word.substring(1));
+        Path real = RealPaths.of(list);
+        if (expanded.contains(real)) {
+            return;
+        }
         if (depth == DEPTH_LIMIT) {
             throw new InputException(list, "lists are nested more than " + DEPTH_LIMIT + " deep; is it a cycle?");
         }
         for (String stored : read(list).replace('\\', '/').replace('\r', '\n').split("\n", -1)) {
             String line = stored.strip();
-            // Tools such as find write one path a line, and do not quote its spaces.
-            for (String inner : new File(line).isFile() ? List.of(line) : split(line)) {
-                add(inner, depth + 1, files);
+            for (String inner : isOnePath(line) ? List.of(line) : split(line)) {
+                add(inner, depth + 1);
             }
         }
+        expanded.add(real);
+    }
+
+    /** Tools such as find write one path a line, and do not quote its spaces. */
+    private static boolean isOnePath(String line) {
+        boolean plain =
+                line.indexOf(' ') < 0 && line.indexOf('\t') < 0 && line.indexOf('"') < 0 && line.indexOf('\'') < 0;
+        return plain ? !line.isEmpty() : new File(line).isFile();
     }
 
     /** To Windows an apostrophe is a letter, as in O'Brien; POSIX tools quote whole words with it. */

@@ -114,7 +114,7 @@ public final class TypesCommand implements Command {
             case "merged" -> TypeStats.Order.MERGED;
             default -> throw new UsageException("--sort takes 'input' or 'merged', not '" + sort + "'");
         };
-        int top = number(options, "top", 10, 0, Integer.MAX_VALUE);
+        int top = Options.number(options, "top", 10, 0, Integer.MAX_VALUE);
         TypeStats stats = open(operands, options).stats(order, top);
         if (options.has("json")) {
             Json.write(console.out(), json -> JsonOutput.stats(json, stats));
@@ -136,7 +136,7 @@ public final class TypesCommand implements Command {
     }
 
     private static CodeViewTypes open(List<String> operands, OptionSet options) {
-        int threads = number(options, "threads", Parallel.cores(), 1, THREAD_LIMIT);
+        int threads = Options.number(options, "threads", Parallel.cores(), 1, THREAD_LIMIT);
         List<Path> files = FileLists.expand(operands);
         if (files.isEmpty()) {
             throw new UsageException("no file given");
@@ -160,19 +160,5 @@ public final class TypesCommand implements Command {
                 throw new UsageException(action + " does not take --" + name);
             }
         }
-    }
-
-    private static int number(OptionSet options, String name, int fallback, int least, int most) {
-        String text = Options.last(options, name, Integer.toString(fallback));
-        try {
-            int value = Integer.parseInt(text.strip());
-            if (value >= least && value <= most) {
-                return value;
-            }
-        } catch (NumberFormatException e) {
-            // The same message as for a number out of range.
-        }
-        throw new UsageException(
-                "--" + name + " takes a number from " + least + " to " + most + ", not '" + text + "'");
     }
 }

@@ -15,6 +15,7 @@ import java.util.Locale;
 
 /** The command's output as JSON: an element of the outer array for each file. */
 final class JsonReport implements Report {
+    private final Names names = new Names();
     private final JsonGenerator json;
     private final Selection selection;
     private final boolean statepoints;
@@ -32,7 +33,7 @@ final class JsonReport implements Report {
         writeFile(file, _ -> {
             json.writeArrayFieldStart("tables");
             for (StackMapTable table : tables) {
-                writeTable(table, new JsonView(json, registers, statepoints, faults));
+                writeTable(table, new JsonView(json, registers, names, statepoints, faults));
             }
             json.writeEndArray();
         });

@@ -12,15 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The elements of a table's "functions" array. Addresses and ids are strings, since many readers round numbers. */
 final class JsonView implements TableWalk.View<IOException> {
-    private final Names names = new Names();
+    private final Names names;
     private final JsonGenerator json;
     private final RegisterNames registers;
     private final @Nullable Statepoint statepoint;
     private final Faults faults;
     private boolean inFunction;
 
-    JsonView(JsonGenerator json, RegisterNames registers, boolean statepoints, Faults faults) {
+    JsonView(JsonGenerator json, RegisterNames registers, Names names, boolean statepoints, Faults faults) {
         this.json = json;
+        this.names = names;
         this.registers = registers;
         this.statepoint = statepoints ? new Statepoint() : null;
         this.faults = faults;
@@ -41,7 +42,7 @@ final class JsonView implements TableWalk.View<IOException> {
         boolean dynamic = function.stackSize() == StackMapFunction.DYNAMIC;
         json.writeBooleanField("dynamicFrame", dynamic);
         json.writeFieldName("stackSize");
-        if (dynamic || function.stackSize() == TableWalk.NO_FRAME) {
+        if (dynamic || TableWalk.isUnclaimed(function)) {
             json.writeNull();
         } else {
             json.writeNumber(Long.toUnsignedString(function.stackSize()));

@@ -20,9 +20,7 @@ public final class ReadobjText {
     private static final byte[] RECORD_ID = ascii("  Record ID: ");
     private static final byte[] INSTRUCTION_OFFSET = ascii(", instruction offset: ");
     private static final Phrase LOCATION_COUNT = new Phrase("\n    ", " locations:\n");
-    private static final Phrase LOCATION_NUMBER = new Phrase("      #", ": ");
     private static final Phrase LIVE_OUT_COUNT = new Phrase("    ", " live-outs: [ ");
-    private static final byte[] RECORD_END = ascii("]\n");
 
     private ReadobjText() {}
 
@@ -49,9 +47,9 @@ public final class ReadobjText {
         ByteSink text = out.sink();
         text.ascii("LLVM StackMap Version: ").decimal(header.version());
         text.ascii("\nNum Functions: ").decimal(header.functionCount()).put('\n');
-        Parts.write(out, table.functionCount(), faults, () -> (first, count, part, _) -> {
+        Parts.write(out, table.functionCount(), faults, () -> (first, count, part) -> {
             for (int i = first; i < first + count; i++) {
-                printFunction(table.storedFunction(i), part);
+                printFunction(table.storedFunction(i), part.text());
             }
         });
         if (table.functionCount() < header.functionCount()) {
@@ -70,11 +68,12 @@ public final class ReadobjText {
             return;
         }
         text.ascii("Num Records: ").decimal(header.recordCount()).put('\n');
-        Parts.write(out, table.recordCount(), faults, () -> {
+        Parts.writeRecords(out, table, faults, () -> {
             TextCache locations = new TextCache(table.recordCount(), new Spelling());
-            return (first, count, part, partFaults) -> {
+            return (first, count, part) -> {
                 for (RecordCursor record = table.records(first, count); record.next(); ) {
-                    printRecord(record, locations, part, partFaults);
+                    printRecord(record, locations, part.text(), part.faults());
+                    part.spill().run();
                 }
             };
         });
@@ -94,14 +93,14 @@ public final class ReadobjText {
         int locations = record.locationCount();
         text.put(LOCATION_COUNT.around(locations));
         for (int i = 0; i < locations; i++) {
-            texts.putLocation(record, i, text.put(LOCATION_NUMBER.around(i + 1)), faults);
+            texts.putLocation(record, i, i + 1, text, faults);
         }
         int liveOuts = record.liveOutCount();
         text.put(LIVE_OUT_COUNT.around(liveOuts));
         for (int i = 0; i < liveOuts; i++) {
-            texts.putLiveOut(record, i, text);
+            texts.putLiveOut(record, i, 0, text);
         }
-        text.put(RECORD_END);
+        text.put(']', '\n');
     }
 
     private static byte[] ascii(String text) {
@@ -127,9 +126,10 @@ public final class ReadobjText {
         }
     }
 
+    /** A location's role is its number. */
     private static final class Spelling implements TextCache.Spelling {
         @Override
-        public void liveOut(int register, int size, ByteSink text) {
+        public void liveOut(int register, int size, int role, ByteSink text) {
             text.ascii("R#")
                     .unsignedDecimal(register)
                     .ascii(" (")
@@ -138,7 +138,8 @@ public final class ReadobjText {
         }
 
         @Override
-        public void location(StackMapRecord record, int location, ByteSink text, Faults faults) {
+        public void location(StackMapRecord record, int location, int role, ByteSink text, Faults faults) {
+            text.ascii("      #").unsignedDecimal(role).ascii(": ");
             try {
                 printValue(record, location, text);
             } catch (FormatException e) {

@@ -5,6 +5,7 @@ import dev.objlens.common.cli.UsageException;
 import dev.objlens.stackmap.StackMapFunction;
 import dev.objlens.stackmap.StackMapRecord;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -14,6 +15,9 @@ import joptsimple.OptionSet;
 final class Selection {
     private final Names names = new Names();
     private final Set<String> functions = new HashSet<>();
+    /** The functions that were folded to one address share one list of names. */
+    private final IdentityHashMap<List<String>, Boolean> aliasesWanted = new IdentityHashMap<>();
+
     private final Set<Long> ids;
     private final Set<Long> addresses;
 
@@ -43,7 +47,12 @@ final class Selection {
         if (functions.isEmpty()) {
             return true;
         }
-        for (String name : function.names()) {
+        List<String> all = function.names();
+        return all.size() > 1 ? aliasesWanted.computeIfAbsent(all, this::includesAny) : includesAny(all);
+    }
+
+    private boolean includesAny(List<String> all) {
+        for (String name : all) {
             // Mach-O tools show the underscore that the reader has taken off.
             if (functions.contains(name) || functions.contains("_" + name) || namesDemangled(names.demangled(name))) {
                 return true;
@@ -61,22 +70,18 @@ final class Selection {
 
     /** A demangled name may be given without its parameters. */
     private boolean namesDemangled(String demangled) {
-        for (int end = demangled.indexOf('('); end >= 0; end = demangled.indexOf('(', end + 1)) {
-            if (namesHead(demangled.substring(0, end))) {
-                return true;
+        for (String wanted : functions) {
+            for (int at = demangled.indexOf(wanted);
+                    at >= 0 && !wanted.isEmpty();
+                    at = demangled.indexOf(wanted, at + 1)) {
+                // A template's name follows its return type, which may be left out too.
+                boolean starts = at == 0 || (wanted.endsWith(">") && demangled.charAt(at - 1) == ' ');
+                if (starts && demangled.startsWith("(", at + wanted.length())) {
+                    return true;
+                }
             }
         }
         return functions.contains(demangled);
-    }
-
-    /** A template's name follows its return type, which may be left out too. */
-    private boolean namesHead(String head) {
-        for (int at = head.endsWith(">") ? head.indexOf(' ') : -1; at >= 0; at = head.indexOf(' ', at + 1)) {
-            if (functions.contains(head.substring(at + 1))) {
-                return true;
-            }
-        }
-        return functions.contains(head);
     }
 
     private static Set<Long> numbers(List<String> values, String option, int plainRadix) {

@@ -15,9 +15,6 @@ final class TableWalk {
         void record(StackMapFunction function, StackMapRecord record) throws E;
     }
 
-    /** The stack size of the stand-in function that holds the records which no function claims. */
-    static final long NO_FRAME = -2;
-
     private TableWalk() {}
 
     /**
@@ -30,6 +27,7 @@ final class TableWalk {
             StackMapTable table, int first, int count, Selection selection, View<E> view) throws E {
         int end = first + count;
         boolean selected = false;
+        boolean whole = selection.takesWholeFunctions();
         RecordCursor record = table.records(first, count);
         for (int index = firstFunction(table, first); index <= table.functionCount(); index++) {
             int start = table.firstRecord(index);
@@ -39,13 +37,13 @@ final class TableWalk {
             StackMapFunction function = index < table.functionCount() ? table.function(index) : unclaimed(table, start);
             boolean wanted =
                     (index < table.functionCount() || function.recordCount() > 0) && selection.includes(function);
-            boolean announced = wanted && selection.takesWholeFunctions();
+            boolean announced = wanted && whole;
             if (announced && start >= first) {
                 view.function(function);
             }
             int left = start + function.recordCount() - Math.max(start, first);
             for (; left > 0 && record.next(); left--) {
-                if (wanted && selection.includes(function, record)) {
+                if (wanted && (whole || selection.includes(function, record))) {
                     if (!announced) {
                         view.function(function);
                         announced = true;
@@ -73,9 +71,14 @@ final class TableWalk {
         return low;
     }
 
+    /** A real function whose address is unknown has an unknown size too. */
+    static boolean isUnclaimed(StackMapFunction function) {
+        return function.address() == StackMapFunction.UNKNOWN && function.maxSize() == 0;
+    }
+
     /** Stands for the owner of the records that no function of a damaged table claims. */
     private static StackMapFunction unclaimed(StackMapTable table, int first) {
         long unknown = StackMapFunction.UNKNOWN;
-        return new StackMapFunction(unknown, null, List.of(), unknown, NO_FRAME, first, table.recordCount() - first);
+        return new StackMapFunction(unknown, null, List.of(), 0, 0, first, table.recordCount() - first);
     }
 }

@@ -9,78 +9,78 @@ import java.util.Arrays;
  * over. It serves one thread and one table, because a constant's index means something else in the next.
  */
 final class TextCache {
-    private static final int SLOT_BITS = 11;
+    private static final int SLOT_BITS = 12;
     private static final int SLOT_SIZE = 64;
     private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
     /** The top bits of a location's key are its kind, which is at most 5. */
     private static final long LIVE_OUT_KEY = 6L << 61;
 
-    /** Spells the parts of a record, in a way that does not depend on their place in it. */
+    /** Spells the parts of a record. A role is its own number for whatever else the text depends on, such as a label. */
     interface Spelling {
-        void location(StackMapRecord record, int location, ByteSink text, Faults faults);
+        void location(StackMapRecord record, int location, int role, ByteSink text, Faults faults);
 
-        void liveOut(int register, int size, ByteSink text);
+        void liveOut(int register, int size, int role, ByteSink text);
     }
 
     private final Spelling spelling;
-    private final long[] keys;
+    /** Two words for each slot: its key, then its role with its text's length in the low byte. */
+    private final long[] entries;
+
     private final byte[] texts;
-    private final byte[] lengths;
     private final int shift;
 
     TextCache(int recordCount, Spelling spelling) {
         int bits = Math.min(SLOT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(recordCount) + 2);
         this.spelling = spelling;
-        this.keys = new long[1 << bits];
+        this.entries = new long[2 << bits];
         this.texts = new byte[SLOT_SIZE << bits];
-        this.lengths = new byte[1 << bits];
         this.shift = Long.SIZE - bits;
-        Arrays.fill(keys, StackMapRecord.NO_KEY);
+        Arrays.fill(entries, StackMapRecord.NO_KEY);
     }
 
-    ByteSink putLocation(StackMapRecord record, int location, ByteSink text, Faults faults) {
+    void putLocation(StackMapRecord record, int location, int role, ByteSink text, Faults faults) {
         long key = record.locationKey(location);
-        int slot = slot(key);
-        if (keys[slot] == key && key != StackMapRecord.NO_KEY) {
-            return recall(slot, text);
+        if (!recall(key, role, text)) {
+            int start = text.size();
+            spelling.location(record, location, role, text, faults);
+            remember(key, role, text, start);
         }
-        int start = text.size();
-        spelling.location(record, location, text, faults);
-        return remember(key, text, start);
     }
 
-    ByteSink putLiveOut(StackMapRecord record, int liveOut, ByteSink text) {
+    void putLiveOut(StackMapRecord record, int liveOut, int role, ByteSink text) {
         int register = record.liveOutRegister(liveOut);
         int size = record.liveOutSize(liveOut);
         long key = LIVE_OUT_KEY | (long) register << 8 | size;
-        int slot = slot(key);
-        if (keys[slot] == key) {
-            return recall(slot, text);
+        if (!recall(key, role, text)) {
+            int start = text.size();
+            spelling.liveOut(register, size, role, text);
+            remember(key, role, text, start);
         }
-        int start = text.size();
-        spelling.liveOut(register, size, text);
-        return remember(key, text, start);
     }
 
     /** Copying a whole slot and dropping the excess is faster than a copy whose length the processor cannot predict. */
-    private ByteSink recall(int slot, ByteSink text) {
-        int end = text.size() + lengths[slot];
+    private boolean recall(long key, int role, ByteSink text) {
+        int slot = slot(key, role);
+        long second = entries[2 * slot + 1];
+        if (entries[2 * slot] != key || second >>> Byte.SIZE != role) {
+            return false;
+        }
+        int end = text.size() + (byte) second;
         text.put(texts, slot * SLOT_SIZE, SLOT_SIZE).truncate(end);
-        return text;
+        return true;
     }
 
-    private ByteSink remember(long key, ByteSink text, int start) {
+    private void remember(long key, int role, ByteSink text, int start) {
         int length = text.size() - start;
-        if (length <= SLOT_SIZE) {
-            int slot = slot(key);
-            keys[slot] = key;
-            lengths[slot] = (byte) length;
+        if (length <= SLOT_SIZE && key != StackMapRecord.NO_KEY) {
+            int slot = slot(key, role);
+            entries[2 * slot] = key;
+            entries[2 * slot + 1] = (long) role << Byte.SIZE | length;
             System.arraycopy(text.array(), start, texts, slot * SLOT_SIZE, length);
         }
-        return text;
     }
 
-    private int slot(long key) {
-        return (int) ((key * GOLDEN_RATIO) >>> shift);
+    private int slot(long key, int role) {
+        return (int) ((((key ^ (key >>> 29)) + ((long) role << 40)) * GOLDEN_RATIO) >>> shift);
     }
 }

@@ -11,6 +11,9 @@ import java.util.List;
 
 /** The command's output as text: a title for each table, then its functions. */
 final class TextReport implements Report {
+    /** A demangler is too large to make for each of many small tables. */
+    private final ThreadLocal<Names> names = ThreadLocal.withInitial(Names::new);
+
     private final Output out;
     private final Selection selection;
     private final boolean statepoints;
@@ -27,7 +30,7 @@ final class TextReport implements Report {
         if (tables.isEmpty() && selection.isEverything()) {
             startTitle(file).ascii("no stack maps\n");
         }
-        TextView.Spelling spelling = new TextView.Spelling(new RegisterNames(file.architecture()));
+        LocationText spelling = new LocationText(new RegisterNames(file.architecture()));
         boolean selected = false;
         for (int i = 0; i < tables.size(); i++) {
             StackMapTable table = tables.get(i);
@@ -35,17 +38,15 @@ final class TextReport implements Report {
             Runnable title = () -> putTitle(file, table, number, tables.size());
             if (selection.isEverything()) {
                 title.run();
-                Parts.write(out, table.recordCount(), faults, () -> {
+                Parts.writeRecords(out, table, faults, () -> {
                     TextCache locations = new TextCache(table.recordCount(), spelling);
-                    return (first, count, text, partFaults) -> {
-                        TextView view = new TextView(text, locations, statepoints, partFaults);
-                        TableWalk.walk(table, first, count, selection, view);
-                    };
+                    return (first, count, part) -> TableWalk.walk(
+                            table, first, count, selection, new TextView(part, locations, names.get(), statepoints));
                 });
                 selected = true;
             } else {
-                TextView view =
-                        new TextView(out.sink(), new TextCache(table.recordCount(), spelling), statepoints, faults);
+                TextCache locations = new TextCache(table.recordCount(), spelling);
+                TextView view = new TextView(Parts.Part.whole(out, faults), locations, names.get(), statepoints);
                 selected |= TableWalk.walk(table, 0, table.recordCount(), selection, new Matches(view, title));
             }
         }
@@ -86,7 +87,7 @@ final class TextReport implements Report {
     }
 
     /** Gives a table its title only once something in it has matched. */
-    private final class Matches implements TableWalk.View<RuntimeException> {
+    private static final class Matches implements TableWalk.View<RuntimeException> {
         private final TextView view;
         private final Runnable title;
         private boolean matched;
@@ -108,7 +109,6 @@ final class TextReport implements Report {
         @Override
         public void record(StackMapFunction function, StackMapRecord record) {
             view.record(function, record);
-            out.flushIfFull();
         }
     }
 }

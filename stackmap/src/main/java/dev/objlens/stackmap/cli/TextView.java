@@ -1,10 +1,7 @@
 package dev.objlens.stackmap.cli;
 
 import dev.objlens.common.bytes.ByteSink;
-import dev.objlens.common.bytes.FormatException;
 import dev.objlens.common.cli.Console;
-import dev.objlens.stackmap.LocationKind;
-import dev.objlens.stackmap.RegisterNames;
 import dev.objlens.stackmap.StackMapFunction;
 import dev.objlens.stackmap.StackMapRecord;
 import dev.objlens.stackmap.Statepoint;
@@ -12,17 +9,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The readable text of functions and records. */
 final class TextView implements TableWalk.View<RuntimeException> {
-    private final Names names = new Names();
-    private final ByteSink text;
+    private final Names names;
     private final TextCache locations;
     private final @Nullable Statepoint statepoint;
+    private final ByteSink text;
     private final Faults faults;
+    private final Runnable spill;
 
-    TextView(ByteSink text, TextCache locations, boolean statepoints, Faults faults) {
-        this.text = text;
+    /** The last function's section, and its text. */
+    private @Nullable String section;
+
+    private byte[] sectionText = {};
+
+    TextView(Parts.Part part, TextCache locations, Names names, boolean statepoints) {
+        this.text = part.text();
+        this.faults = part.faults();
+        this.spill = part.spill();
+        this.names = names;
         this.locations = locations;
         this.statepoint = statepoints ? new Statepoint() : null;
-        this.faults = faults;
     }
 
     static ByteSink putName(ByteSink text, String name) {
@@ -31,21 +36,19 @@ final class TextView implements TableWalk.View<RuntimeException> {
 
     @Override
     public void function(StackMapFunction function) {
-        if (function.stackSize() == TableWalk.NO_FRAME) {
+        spill.run();
+        if (TableWalk.isUnclaimed(function)) {
             text.ascii("\nrecords that no function claims\n");
             return;
         }
         String name = function.name();
-        putName(text.put('\n'), name == null ? "??" : names.demangled(name)).ascii(" at ");
+        names.put(name == null ? "??" : name, text.put('\n'));
         if (function.address() == StackMapFunction.UNKNOWN) {
-            text.ascii("an address outside this file's code");
+            text.ascii(" at an address outside this file's code");
         } else {
-            text.ascii("0x").hex(function.address(), 1);
+            text.ascii(" at 0x").hex(function.address(), 1);
         }
-        String section = function.section();
-        if (section != null) {
-            putName(text.ascii(" in "), section);
-        }
+        putSection(function.section());
         if (function.stackSize() == StackMapFunction.DYNAMIC) {
             text.ascii(", dynamic frame\n");
         } else {
@@ -55,25 +58,24 @@ final class TextView implements TableWalk.View<RuntimeException> {
 
     @Override
     public void record(StackMapFunction function, StackMapRecord record) {
-        text.ascii("  ");
+        spill.run();
+        long offset = record.instructionOffset();
+        text.put(' ', ' ');
         if (function.address() != StackMapFunction.UNKNOWN) {
-            text.ascii("0x")
-                    .hex(function.address() + record.instructionOffset(), 1)
-                    .put(' ');
+            text.put('0', 'x').hex(function.address() + offset, 1).put(' ');
         }
-        text.ascii("+0x").hex(record.instructionOffset(), 1).ascii(" id ").unsignedDecimal(record.id());
+        text.put('+').put('0', 'x').hex(offset, 1).put(' ', 'i').put('d', ' ').unsignedDecimal(record.id());
         if (statepoint != null && statepoint.decode(record)) {
             putStatepoint(statepoint, record);
         } else {
             text.put('\n');
             for (int i = 0, count = record.locationCount(); i < count; i++) {
-                text.ascii("    ").unsignedDecimal(i).ascii(": ");
-                putLocation(record, i).put('\n');
+                locations.putLocation(record, i, LocationText.plain(i), text, faults);
             }
         }
         int liveOuts = record.liveOutCount();
         for (int i = 0; i < liveOuts; i++) {
-            locations.putLiveOut(record, i, text.ascii(i == 0 ? "    live-outs: " : ", "));
+            locations.putLiveOut(record, i, i == 0 ? LocationText.FIRST_LIVE_OUT : LocationText.FURTHER_LIVE_OUT, text);
         }
         if (liveOuts > 0) {
             text.put('\n');
@@ -81,70 +83,39 @@ final class TextView implements TableWalk.View<RuntimeException> {
     }
 
     private void putStatepoint(Statepoint decoded, StackMapRecord record) {
-        text.ascii(", statepoint, calling convention ").unsignedDecimal(decoded.callingConvention());
-        text.ascii(
-                switch (decoded.callingConvention()) {
-                    case 0 -> " (C)";
-                    case 8 -> " (fast)";
-                    case 9 -> " (cold)";
-                    default -> "";
-                });
-        text.ascii((decoded.flags() & Statepoint.GC_TRANSITION) != 0 ? ", GC transition" : "");
-        text.ascii((decoded.flags() & Statepoint.DEOPT_LIVE_IN) != 0 ? ", deopt live-in\n" : "\n");
+        text.ascii(", statepoint, calling convention ");
+        switch (decoded.callingConvention()) {
+            case 0 -> text.ascii("0 (C)");
+            case 8 -> text.ascii("8 (fast)");
+            case 9 -> text.ascii("9 (cold)");
+            default -> text.unsignedDecimal(decoded.callingConvention());
+        }
+        if ((decoded.flags() & Statepoint.GC_TRANSITION) != 0) {
+            text.ascii(", GC transition");
+        }
+        if ((decoded.flags() & Statepoint.DEOPT_LIVE_IN) != 0) {
+            text.ascii(", deopt live-in");
+        }
+        text.put('\n');
         for (int i = 0; i < decoded.deoptCount(); i++) {
-            text.ascii("    deopt ").unsignedDecimal(i).ascii(": ");
-            putLocation(record, decoded.deopt(i)).put('\n');
+            locations.putLocation(record, decoded.deopt(i), LocationText.deopt(i), text, faults);
         }
         for (int i = 0; i < decoded.pairCount(); i++) {
-            text.ascii("    base ");
-            putLocation(record, decoded.base(i)).ascii(", derived ");
-            putLocation(record, decoded.derived(i)).put('\n');
+            locations.putLocation(record, decoded.base(i), LocationText.BASE, text, faults);
+            locations.putLocation(record, decoded.derived(i), LocationText.DERIVED, text, faults);
         }
         for (int i = 0; i < decoded.allocaCount(); i++) {
-            text.ascii("    alloca ");
-            putLocation(record, decoded.alloca(i)).put('\n');
+            locations.putLocation(record, decoded.alloca(i), LocationText.ALLOCA, text, faults);
         }
     }
 
-    private ByteSink putLocation(StackMapRecord record, int location) {
-        return locations.putLocation(record, location, text, faults);
-    }
-
-    /** Writes registers by name, and memory operands much as an assembler does. */
-    record Spelling(RegisterNames registers) implements TextCache.Spelling {
-        @Override
-        public void location(StackMapRecord record, int location, ByteSink text, Faults faults) {
-            try {
-                spell(record, location, registers, text);
-            } catch (FormatException e) {
-                faults.add(e);
-                text.ascii("invalid");
+    private void putSection(@Nullable String name) {
+        if (name != null) {
+            if (!name.equals(section)) {
+                section = name;
+                sectionText = putName(new ByteSink().ascii(" in "), name).toByteArray();
             }
+            text.put(sectionText);
         }
-
-        @Override
-        public void liveOut(int register, int size, ByteSink text) {
-            putSize(text.ascii(registers.name(register)), size);
-        }
-    }
-
-    private static void spell(StackMapRecord record, int location, RegisterNames registers, ByteSink text) {
-        LocationKind kind = record.kind(location);
-        if (kind.isConstant()) {
-            text.decimal(record.constant(location));
-            return;
-        }
-        text.ascii(kind == LocationKind.INDIRECT ? "[" : "").ascii(registers.name(record.register(location)));
-        if (kind != LocationKind.REGISTER) {
-            long offset = record.offset(location);
-            text.put(offset < 0 ? '-' : '+').unsignedDecimal(Math.abs(offset));
-        }
-        if (kind != LocationKind.DIRECT) {
-            putSize(text.ascii(kind == LocationKind.INDIRECT ? "]" : ""), record.size(location));
-        }
-    }
-
-    private static ByteSink putSize(ByteSink text, int size) {
-        return text.ascii(" (").unsignedDecimal(size).ascii(size == 1 ? " byte)" : " bytes)");
     }
 }
