@@ -74,7 +74,7 @@ public final class LineBatches {
 
     private void read() throws IOException {
         if (filled == text.length) {
-            if (filled - starts[count] > LINE_LIMIT) {
+            if (filled - starts[count] >= LINE_LIMIT) {
                 throw new InputException("standard input", "a line is longer than the limit of 64 MiB");
             }
             text = Arrays.copyOf(text, filled * 2);
