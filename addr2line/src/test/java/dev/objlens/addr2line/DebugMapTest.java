@@ -2,10 +2,16 @@ package dev.objlens.addr2line;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.macho.MachO;
+import dev.objlens.common.macho.MachOFile;
+import dev.objlens.common.macho.MachOSymbols;
 import dev.objlens.testdata.Peers;
 import dev.objlens.testdata.Run;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -68,6 +74,27 @@ class DebugMapTest {
     void functionsInAssemblyKeepTheirLinesWhenTheLinkerDropsOneBetweenThem() throws IOException {
         assertThat(places(link("1"), "first", "second")).containsExactly("first:3", "second:8");
         assertThat(warnings).isEmpty();
+    }
+
+    /** The sizes in the map are changed so that "first" goes on after "second", where its object has line 8. */
+    @Test
+    void aFunctionWithAnotherInsideItHasLinesOnBothSides() throws IOException {
+        Path binary = link("0");
+        ByteBuffer image = ByteBuffer.wrap(Files.readAllBytes(binary)).order(ByteOrder.LITTLE_ENDIAN);
+        MachOFile file = MachOFile.parse(Bytes.copyOf("prog", image.array()));
+        long table = file.fields(file.loadCommand(MachO.LC_SYMTAB)).u32();
+        for (MachOSymbols stab = file.symbols(); stab.next(); ) {
+            if (stab.type() == MachO.N_FUN && !stab.name().isEmpty()) {
+                int sizeField = (int) (table + 16 * (stab.index() + 1) + 8);
+                image.putLong(sizeField, stab.name().equals("_first") ? 16 : 4);
+            }
+        }
+        try (Symbolizer symbolizer = Symbolizer.open(Files.write(binary, image.array()))) {
+            long first = symbolizer.symbolsNamed("first").getFirst().address();
+            assertThat(symbolizer.lookup(new long[] {first, first + 12}))
+                    .map(answer -> ((Lookup.Found) answer).frames().getFirst().line())
+                    .containsExactly(3, 8);
+        }
     }
 
     private void assemble(String source) throws IOException {

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ final class DebugMapSource implements DebugSource, Variables {
     private final List<LinkedFunction> functions = new ArrayList<>();
     private final NavigableMap<Long, LinkedVariable> variables = new TreeMap<>();
     private final RangeMap byAddress;
+    /** By range and not by function, as a function with another inside it has several. */
+    private final AtomicReferenceArray<CodeTable @Nullable []> movedTables;
+
     private final Map<ObjectFile, Program> programs = new ConcurrentHashMap<>();
 
     /** An object's debug data, and where its symbols lie in it. */
@@ -66,6 +70,7 @@ final class DebugMapSource implements DebugSource, Variables {
             }
         }
         byAddress = RangeMap.of(ranges);
+        movedTables = new AtomicReferenceArray<>(byAddress.size());
     }
 
     /** Returns null if the file has no debug map. */
@@ -138,11 +143,10 @@ final class DebugMapSource implements DebugSource, Variables {
     }
 
     private CodeTable[] tablesOf(int range) {
-        LinkedFunction function = functions.get(byAddress.value(range));
-        CodeTable[] tables = function.tables;
+        CodeTable[] tables = movedTables.get(range);
         if (tables == null) {
-            tables = function.move(byAddress.start(range), byAddress.end(range));
-            function.tables = tables;
+            tables = functions.get(byAddress.value(range)).move(byAddress.start(range), byAddress.end(range));
+            movedTables.set(range, tables);
         }
         return tables;
     }
@@ -183,15 +187,7 @@ final class DebugMapSource implements DebugSource, Variables {
         }
     }
 
-    private static final class LinkedFunction {
-        private final LinkedObject object;
-        private final DebugMap.Symbol symbol;
-        private volatile CodeTable @Nullable [] tables;
-
-        LinkedFunction(LinkedObject object, DebugMap.Symbol symbol) {
-            this.object = object;
-            this.symbol = symbol;
-        }
+    private record LinkedFunction(LinkedObject object, DebugMap.Symbol symbol) {
 
         /** Returns the tables of a part of this function. In assembly, one table of the object spans many functions. */
         CodeTable[] move(long start, long end) {
