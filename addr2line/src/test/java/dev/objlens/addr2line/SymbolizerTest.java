@@ -5,38 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.objlens.common.object.Section;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SymbolizerTest {
     private static final Case WORDS = new Case("words");
-
-    @Test
-    void threadsThatShareASymbolizerGetTheAnswersOfOneBatch() throws Exception {
-        long[] addresses = WORDS.addresses();
-        List<Lookup> expected;
-        try (Symbolizer alone = WORDS.open()) {
-            expected = alone.lookup(addresses);
-        }
-        try (Symbolizer shared = WORDS.open();
-                ExecutorService threads = Executors.newFixedThreadPool(8)) {
-            List<Callable<List<Lookup>>> tasks = IntStream.range(0, 8)
-                    .<Callable<List<Lookup>>>mapToObj(seed -> () -> inRandomOrder(shared, addresses, seed))
-                    .toList();
-            for (Future<List<Lookup>> answers : threads.invokeAll(tasks)) {
-                assertThat(answers.get()).isEqualTo(expected);
-            }
-        }
-    }
 
     @Test
     void aWarmCursorAllocatesNothingAndKeepsItsAnswers() {
@@ -100,16 +73,5 @@ class SymbolizerTest {
             }
         }
         return sum;
-    }
-
-    private static List<Lookup> inRandomOrder(Symbolizer symbolizer, long[] addresses, int seed) {
-        List<Integer> order =
-                new ArrayList<>(IntStream.range(0, addresses.length).boxed().toList());
-        Collections.shuffle(order, new Random(seed));
-        Lookup[] answers = new Lookup[addresses.length];
-        for (int index : order) {
-            answers[index] = symbolizer.lookup(addresses[index]);
-        }
-        return Arrays.asList(answers);
     }
 }

@@ -3,7 +3,6 @@ package dev.objlens.addr2line.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.addr2line.Symbolizer;
-import dev.objlens.addr2line.SymbolizerOptions;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.cli.Command;
 import dev.objlens.common.cli.Console;
@@ -11,8 +10,6 @@ import dev.objlens.common.cli.LineBatches;
 import dev.objlens.common.cli.Options;
 import dev.objlens.common.cli.UsageException;
 import dev.objlens.common.object.Section;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import joptsimple.OptionParser;
@@ -62,7 +59,7 @@ public final class Addr2lineCommand implements Command {
         checkTarget(Options.last(flags, "target", "default"));
         SymbolizerFlags shared = new SymbolizerFlags(flags, console, flags.has("verbose"));
         String file = Options.last(flags, "exe", "a.out");
-        try (Symbolizer symbolizer = open(file, shared.options())) {
+        try (Symbolizer symbolizer = BinaryNames.open(file, shared.options())) {
             Section section =
                     flags.has("section") ? section(symbolizer, file, Options.last(flags, "section", "")) : null;
             AddressRequests requests = new AddressRequests(symbolizer, section, slide(flags, symbolizer), console);
@@ -163,21 +160,6 @@ public final class Addr2lineCommand implements Command {
             }
         }
         throw new UsageException("unknown target '" + target + "'");
-    }
-
-    /** Opens {@code FILE} or, where no file has that whole name, {@code FILE:ARCH}. */
-    static Symbolizer open(String name, SymbolizerOptions options) {
-        Path file = fileOf(name);
-        boolean namesSlice = !file.equals(Path.of(name));
-        return Symbolizer.open(
-                file, namesSlice ? options.withArchitecture(name.substring(name.lastIndexOf(':') + 1)) : options);
-    }
-
-    static Path fileOf(String name) {
-        int colon = name.lastIndexOf(':');
-        boolean namesSlice =
-                colon > 0 && !Files.exists(Path.of(name)) && Files.exists(Path.of(name.substring(0, colon)));
-        return Path.of(namesSlice ? name.substring(0, colon) : name);
     }
 
     private static Section section(Symbolizer symbolizer, String file, String name) {

@@ -115,7 +115,8 @@ final class HeldAnswers {
         private void takeBlock() {
             synchronized (blocks) {
                 heldBytes += block == null ? FIRST_BLOCK : Math.max(capacity, block.size());
-                heldCount += answersInBlock;
+                // A collector that never fills its block still holds an answer, and there is one for each module.
+                heldCount += block == null ? 1 : answersInBlock;
                 answersInBlock = 0;
                 // What is formatted in vain is kept small by judging from the first answers.
                 outOfRoom |= heldBytes > room / 8 && heldBytes * places.length > room * heldCount;

@@ -122,13 +122,14 @@ final class ModuleCache implements AutoCloseable {
         Path file = null;
         BasicFileAttributes attributes = null;
         try {
-            file = Addr2lineCommand.fileOf(name);
+            file = BinaryNames.fileOf(name);
             file = DebugSearch.dwarfFileOf(file);
             attributes = attributes(file);
-            return new Module(Addr2lineCommand.open(name, options), "", file, attributes);
+            return new Module(BinaryNames.open(name, options), "", file, attributes);
         } catch (InputException | InvalidPathException e) {
-            String message = String.valueOf(e.getMessage());
-            String cause = message.startsWith(file + ": ") ? message.substring((file + ": ").length()) : message;
+            String cause = e instanceof InputException fault && file != null
+                    ? fault.messageWithout(file)
+                    : String.valueOf(e.getMessage());
             return failed(
                     name,
                     cause.equals("no such file") ? NO_SUCH_FILE : cause,

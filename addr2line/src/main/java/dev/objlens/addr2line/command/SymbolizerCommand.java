@@ -141,15 +141,7 @@ public final class SymbolizerCommand implements Command {
         SymbolizerOptions options = new SymbolizerFlags(flags.given, console, flags.verbose).options();
         DebugSearch search = options.search();
         List<Path> directories = new ArrayList<>(search.directories());
-        directories.addAll(paths(flags, "fallback-debug-path"));
-        return options.withSearch(search.withDirectories(directories).withPackages(paths(flags, "dwp")));
-    }
-
-    private static List<Path> paths(LlvmFlags flags, String option) {
-        List<Path> paths = new ArrayList<>();
-        for (String path : Options.all(flags.given, option)) {
-            paths.add(Path.of(path));
-        }
-        return paths;
+        directories.addAll(Options.paths(flags.given, "fallback-debug-path"));
+        return options.withSearch(search.withDirectories(directories).withPackages(Options.paths(flags.given, "dwp")));
     }
 }

@@ -3,6 +3,7 @@ package dev.objlens.addr2line.dwarf;
 import dev.objlens.common.bytes.Bytes;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the time and heap that one program's DWARF takes. Its tables can overlap or be shared any number of times, so
@@ -27,6 +28,9 @@ final class Budget {
 
     private static final String REMEDY = "; a larger heap (-Xmx) raises this limit";
 
+    /** Stands in for {@link #spent} on a thread that is working out an answer that is not stored. */
+    private static final ThreadLocal<@Nullable AtomicLong> SPENT_ON_ANSWER = new ThreadLocal<>();
+
     private final AtomicLong allowed = new AtomicLong(FREE_STEPS);
     private final AtomicLong spent = new AtomicLong();
     private final AtomicLong kept = new AtomicLong();
@@ -46,7 +50,7 @@ final class Budget {
 
     /** Counts work other than reading on through a section. */
     void spend(long steps, Bytes section, long offset) {
-        if (steps > NEGLIGIBLE && spent.addAndGet(steps) > allowed.get()) {
+        if (steps > NEGLIGIBLE && count().addAndGet(steps) > allowed.get()) {
             throw section.error(
                     offset, "tables overlap so much that they would be read over " + STEPS_PER_BYTE + " times");
         }
@@ -54,10 +58,12 @@ final class Budget {
 
     /** Works out an answer that is not stored, and so may be asked for any number of times, and takes back its steps. */
     <T> T refunded(Supplier<T> answer) {
-        long before = spent.get();
-        T result = answer.get();
-        spent.set(before);
-        return result;
+        SPENT_ON_ANSWER.set(new AtomicLong(spent.get()));
+        try {
+            return answer.get();
+        } finally {
+            SPENT_ON_ANSWER.remove();
+        }
     }
 
     /** Counts bytes of the heap that stay in use as long as the program is open. */
@@ -75,6 +81,11 @@ final class Budget {
     /** Checks the same for one function, of whose items decoding holds several times as much. */
     void checkInFunction(long count, String items, Bytes section, long offset) {
         check(count, mostInUnit / 4, items, section, offset);
+    }
+
+    private AtomicLong count() {
+        AtomicLong own = SPENT_ON_ANSWER.get();
+        return own != null ? own : spent;
     }
 
     private static void check(long count, int limit, String items, Bytes section, long offset) {

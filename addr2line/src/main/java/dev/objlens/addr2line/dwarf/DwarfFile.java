@@ -4,12 +4,14 @@ import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.table.LongCache;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.util.UnsignedKeys;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One set of DWARF sections, and the units and strings that have been read from it. Threads share it. */
@@ -108,6 +110,22 @@ final class DwarfFile {
                 walkedTo = next;
             }
             return unitOffsets[UnsignedKeys.floor(unitOffsets, walkedUnits, entry)];
+        }
+    }
+
+    /** Passes on the offset of each unit. Damage, the action's own included, is reported and ends the walk. */
+    void forEachUnit(LongConsumer action) {
+        try {
+            info().prefetch(Long.MAX_VALUE);
+            for (long offset = 0, next; offset < info().size(); offset = next) {
+                next = unitAfter(offset);
+                // Padding between units reads as units with no content.
+                if (next > offset + 4) {
+                    action.accept(offset);
+                }
+            }
+        } catch (InputException e) {
+            context.damaged(e);
         }
     }
 

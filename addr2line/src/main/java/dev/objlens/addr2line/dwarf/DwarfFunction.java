@@ -11,6 +11,9 @@ final class DwarfFunction implements Function {
     /** Real chains have three links; this ends a cycle. */
     static final int CHAIN_LIMIT = 32;
 
+    /** Remembers a search in vain, which would otherwise spend the budget at every lookup. */
+    private static final Name NAMELESS = Name.of("");
+
     private final Unit unit;
     private final long reference;
     private final @Nullable Name linkageName;
@@ -72,6 +75,7 @@ final class DwarfFunction implements Function {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public @Nullable Name name() {
         if (linkageName != null) {
             return linkageName;
@@ -83,9 +87,9 @@ final class DwarfFunction implements Function {
             } catch (InputException e) {
                 unit.file().context().damaged(e);
             }
-            scopedName = name;
+            scopedName = name != null ? name : NAMELESS;
         }
-        return name;
+        return name == NAMELESS ? null : name;
     }
 
     @Override

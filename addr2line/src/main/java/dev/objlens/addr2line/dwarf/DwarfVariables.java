@@ -95,18 +95,10 @@ final class DwarfVariables implements Variables {
 
     private List<Long> unitOffsets() {
         List<Long> offsets = new ArrayList<>();
-        try {
-            for (long offset = 0, next; offset < file.info().size(); offset = next) {
-                next = file.unitAfter(offset);
-                // Padding between units reads as units with no content.
-                if (next > offset + 4) {
-                    file.budget().keep(Budget.UNIT_BYTES, file.info(), offset);
-                    offsets.add(offset);
-                }
-            }
-        } catch (InputException e) {
-            file.context().damaged(e);
-        }
+        file.forEachUnit(offset -> {
+            file.budget().keep(Budget.UNIT_BYTES, file.info(), offset);
+            offsets.add(offset);
+        });
         return offsets;
     }
 

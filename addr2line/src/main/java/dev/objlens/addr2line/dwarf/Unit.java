@@ -160,20 +160,27 @@ final class Unit {
 
     UnitOutline outline() {
         UnitOutline result = outline;
-        if (result == null) {
-            result = new UnitOutline(this, false);
-            outline = result;
-        }
-        return result;
+        return result != null ? result : readOutline();
     }
 
     FileTable files() {
         FileTable result = files;
-        if (result == null) {
-            result = skeleton != null ? skeleton.files() : new FileTable(this);
-            files = result;
+        return result != null ? result : readFiles();
+    }
+
+    /** Threads that raced would each charge the budget for it. */
+    private synchronized UnitOutline readOutline() {
+        if (outline == null) {
+            outline = new UnitOutline(this, false);
         }
-        return result;
+        return outline;
+    }
+
+    private synchronized FileTable readFiles() {
+        if (files == null) {
+            files = skeleton != null ? skeleton.files() : new FileTable(this);
+        }
+        return files;
     }
 
     /** Returns the unit that holds a referenced entry, or null if that is in a supplement that is missing. */

@@ -120,18 +120,11 @@ final class UnitMap {
         }
         List<Claim> others = new ArrayList<>();
         Ranges claimed = new Ranges();
-        try {
-            file.info().prefetch(Long.MAX_VALUE);
-            for (long offset = 0, next; offset < file.info().size(); offset = next) {
-                next = file.unitAfter(offset);
-                // Padding between units reads as units with no content.
-                if (next > offset + 4 && !listed.contains(offset)) {
-                    claimRest(file, offset, others, claimed);
-                }
+        file.forEachUnit(offset -> {
+            if (!listed.contains(offset)) {
+                claimRest(file, offset, others, claimed);
             }
-        } catch (InputException e) {
-            file.context().damaged(e);
-        }
+        });
         return new UnitMap(others, claimed);
     }
 

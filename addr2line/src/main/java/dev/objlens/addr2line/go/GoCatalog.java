@@ -46,8 +46,11 @@ final class GoCatalog implements Catalog {
         if (!functions.containsKey(key)) {
             in.seek(table.funcnametab + name);
             Name text = Name.read(in);
-            table.allowance.spend(text.length());
-            functions.putIfAbsent(key, new GoFunction(text, startLine == 0 ? null : file(file), startLine));
+            // Of threads that race, only the one whose copy is kept pays for it.
+            if (functions.putIfAbsent(key, new GoFunction(text, startLine == 0 ? null : file(file), startLine))
+                    == null) {
+                table.allowance.spend(text.length());
+            }
         }
         return key;
     }
@@ -66,8 +69,9 @@ final class GoCatalog implements Catalog {
             ByteSink path = new ByteSink();
             in.seek(table.filetab + offset);
             in.stringTo(path);
-            table.allowance.spend(path.size());
-            files.putIfAbsent(offset, newFile.apply(path, 0));
+            if (files.putIfAbsent(offset, newFile.apply(path, 0)) == null) {
+                table.allowance.spend(path.size());
+            }
         }
         return offset;
     }

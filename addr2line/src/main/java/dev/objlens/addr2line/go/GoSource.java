@@ -3,6 +3,7 @@ package dev.objlens.addr2line.go;
 import dev.objlens.addr2line.names.SourceFile;
 import dev.objlens.addr2line.table.CodeTable;
 import dev.objlens.addr2line.table.DebugSource;
+import dev.objlens.addr2line.table.LazyTables;
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
@@ -20,16 +21,14 @@ public final class GoSource implements DebugSource {
     private final Pclntab table;
     private final GoCatalog catalog;
     private final Consumer<InputException> damage;
-    private final @Nullable CodeTable[] built;
-    private final boolean[] lacksTable;
+    private final LazyTables built;
     private final Queue<GoDecoder> idleDecoders = new ConcurrentLinkedQueue<>();
 
     private GoSource(Pclntab table, GoCatalog catalog, Consumer<InputException> damage) {
         this.table = table;
         this.catalog = catalog;
         this.damage = damage;
-        this.built = new CodeTable[table.entries.length - 1];
-        this.lacksTable = new boolean[built.length];
+        this.built = new LazyTables(table.entries.length - 1, this::build);
     }
 
     /**
@@ -53,24 +52,13 @@ public final class GoSource implements DebugSource {
     @Override
     public @Nullable CodeTable tableAt(long address) {
         int index = functionAt(address);
-        if (index < 0 || lacksTable[index]) {
-            return null;
-        }
-        CodeTable found = built[index];
-        if (found == null) {
-            GoDecoder idle = idleDecoders.poll();
-            GoDecoder decoder = idle != null ? idle : new GoDecoder(table, catalog);
-            found = build(index, decoder);
-            idleDecoders.add(decoder);
-            built[index] = found;
-            lacksTable[index] = found == null;
-        }
+        CodeTable found = index < 0 ? null : built.get(index);
         return found != null && found.covers(address) ? found : null;
     }
 
     @Override
     public void forEachTable(Consumer<CodeTable> action) {
-        Parallel.forEach(built.length, Parallel.cores(), () -> {
+        Parallel.forEach(built.count(), Parallel.cores(), () -> {
             GoDecoder decoder = new GoDecoder(table, catalog);
             return index -> {
                 CodeTable found = build(index, decoder);
@@ -83,7 +71,15 @@ public final class GoSource implements DebugSource {
 
     private int functionAt(long address) {
         int index = UnsignedKeys.floor(table.entries, table.entries.length, address);
-        return index < built.length ? index : -1;
+        return index < built.count() ? index : -1;
+    }
+
+    private @Nullable CodeTable build(int index) {
+        GoDecoder idle = idleDecoders.poll();
+        GoDecoder decoder = idle != null ? idle : new GoDecoder(table, catalog);
+        CodeTable found = build(index, decoder);
+        idleDecoders.add(decoder);
+        return found;
     }
 
     private @Nullable CodeTable build(int index, GoDecoder decoder) {

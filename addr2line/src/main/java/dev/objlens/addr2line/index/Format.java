@@ -25,9 +25,6 @@ final class Format {
     /** A table's place in the directory is its first word in the file above its number of words. */
     static final int TABLE_LENGTH_BITS = 28;
 
-    /** A symbol's name is the number of its string table above its offset there. */
-    static final int NAME_OFFSET_BITS = 40;
-
     // The flags of a function.
     static final int HAS_NAME = 1;
     static final int HAS_LINKAGE_NAME = 2;

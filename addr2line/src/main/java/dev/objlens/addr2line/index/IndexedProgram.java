@@ -77,9 +77,7 @@ final class IndexedProgram implements Program, DebugSource {
 
     @Override
     public void forEachTable(Consumer<CodeTable> action) {
-        for (int i = 0; i < tables.count(); i++) {
-            action.accept(tables.table(i));
-        }
+        tables.forEach(action);
     }
 
     @Override

@@ -65,11 +65,20 @@ final class StoredCatalog implements Catalog {
     @Override
     public Function function(long key) {
         Function function = functions.get(key);
-        if (function == null) {
-            function = new StoredFunction(input.bytes().reader(records + key));
-            functions.put(key, function);
+        return function != null
+                ? function
+                : keep(key, new StoredFunction(input.bytes().reader(records + key)));
+    }
+
+    /** Of threads that race, only the one whose copy is kept pays for it. */
+    private synchronized Function keep(long key, StoredFunction read) {
+        Function known = functions.get(key);
+        if (known != null) {
+            return known;
         }
-        return function;
+        input.allowance().spend(read.name == null ? 0 : read.name.length());
+        functions.put(key, read);
+        return read;
     }
 
     @Override
@@ -77,6 +86,11 @@ final class StoredCatalog implements Catalog {
         if (number < 1 || number > files.length) {
             return null;
         }
+        SourceFile file = files[number - 1];
+        return file != null ? file : readFile(number);
+    }
+
+    private synchronized SourceFile readFile(int number) {
         SourceFile file = files[number - 1];
         if (file == null) {
             ByteReader in = paths.reader(pathOffsets[number - 1]);
@@ -103,7 +117,6 @@ final class StoredCatalog implements Catalog {
             line = (int) in.uleb();
             name = (flags & Format.HAS_NAME) != 0 ? Name.read(in) : null;
             shortNameOffset = in.position();
-            input.allowance().spend(name == null ? 0 : name.length());
         }
 
         @Override

@@ -83,22 +83,10 @@ public final class StoredIndex {
             nameTables.add(input.blob(in));
             input.bytes().requireHeap("the string tables", nameTables.size() * OBJECT_COST);
         }
-        if (!areSound(addresses.length, details, nameTables.size())) {
+        SymbolTable.Parts parts = new SymbolTable.Parts(addresses, details, nameTables, complete);
+        if (!parts.areSound()) {
             throw in.bytes().error(input.offsetOf(Format.SYMBOLS), "the symbols of the index are malformed");
         }
-        return new SymbolTable(new SymbolTable.Parts(addresses, details, nameTables, complete));
-    }
-
-    /** Each symbol has its size; its name and its file, or -1; and below its rank an earlier symbol that encloses it. */
-    private static boolean areSound(int count, long[] details, int nameTables) {
-        boolean sound = details.length == 4L * count;
-        for (int symbol = 0, at = 0; sound && symbol < count; symbol++, at += 4) {
-            int outer = (int) details[at + 3];
-            sound = details[at + 1] >>> Format.NAME_OFFSET_BITS < nameTables
-                    && (details[at + 2] == SymbolTable.NONE || details[at + 2] >>> Format.NAME_OFFSET_BITS < nameTables)
-                    && outer >= SymbolTable.NONE
-                    && outer < symbol;
-        }
-        return sound;
+        return new SymbolTable(parts);
     }
 }

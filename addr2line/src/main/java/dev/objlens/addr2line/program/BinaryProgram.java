@@ -34,13 +34,13 @@ public final class BinaryProgram implements Program {
         this.debug = DwarfSource.isIn(file)
                 ? null
                 : search.debugFile(path, file, file.bytes().lifetime());
-        Found holder = debug != null ? debug : binary;
+        Found holder = holder();
         this.source = !symbolsOnly && DwarfSource.isIn(holder.file())
                 ? new DwarfSource(holder.file(), new DwarfSurroundings(this, binary, holder, search, prefixes, damage))
                 : symbolsOnly ? DebugSource.NONE : OtherSources.of(path, file, search, prefixes, damage);
     }
 
-    static Layout layoutOf(ObjectFile file, DamageLog damage) {
+    private static Layout layoutOf(ObjectFile file, DamageLog damage) {
         BuildId id = null;
         try {
             id = file.buildId();

@@ -41,7 +41,21 @@ public final class SymbolTable {
 
     /** All that a table consists of, to be stored and not changed. */
     @SuppressWarnings("ArrayRecordComponent")
-    public record Parts(long[] addresses, long[] details, List<Bytes> nameTables, boolean complete) {}
+    public record Parts(long[] addresses, long[] details, List<Bytes> nameTables, boolean complete) {
+        /** Tells whether parts from a file name only string tables that exist, and enclose symbols only by earlier ones. */
+        public boolean areSound() {
+            int tables = nameTables.size();
+            boolean sound = details.length == (long) STRIDE * addresses.length;
+            for (int symbol = 0, at = 0; sound && at < details.length; symbol++, at += STRIDE) {
+                int outer = (int) details[at + RANK_AND_OUTER];
+                sound = details[at + NAME] >>> OFFSET_BITS < tables
+                        && (details[at + FILE] == NONE || details[at + FILE] >>> OFFSET_BITS < tables)
+                        && outer >= NONE
+                        && outer < symbol;
+            }
+            return sound;
+        }
+    }
 
     public SymbolTable(Parts parts) {
         this.addresses = parts.addresses();
@@ -87,24 +101,14 @@ public final class SymbolTable {
 
     public Name name(int symbol) {
         Name name = names[symbol];
-        if (name == null) {
-            name = read(details[symbol * STRIDE + NAME]);
-            names[symbol] = name;
-        }
-        return name;
+        return name != null ? name : keepName(symbol, read(details[symbol * STRIDE + NAME]));
     }
 
     /** Returns the source file that the table gives for a local symbol. */
     public @Nullable SourceFile file(int symbol) {
         SourceFile file = files[symbol];
         long reference = details[symbol * STRIDE + FILE];
-        if (file == null && reference != NONE) {
-            ByteSink path = new ByteSink();
-            read(reference).appendTo(path);
-            file = path.size() == 0 ? null : new SourceFile(path, 0);
-            files[symbol] = file;
-        }
-        return file;
+        return file != null || reference == NONE ? file : keepFile(symbol, read(reference));
     }
 
     /**
@@ -223,15 +227,44 @@ public final class SymbolTable {
         return (int) details[symbol * STRIDE + RANK_AND_OUTER];
     }
 
+    /** Of threads that race, only the one whose copy is kept pays for it. */
+    private Name keepName(int symbol, Name read) {
+        synchronized (names) {
+            Name known = names[symbol];
+            if (known != null) {
+                return known;
+            }
+            spend(details[symbol * STRIDE + NAME], read);
+            names[symbol] = read;
+            return read;
+        }
+    }
+
+    private @Nullable SourceFile keepFile(int symbol, Name read) {
+        synchronized (files) {
+            if (files[symbol] == null && read.length() > 0) {
+                spend(details[symbol * STRIDE + FILE], read);
+                ByteSink path = new ByteSink();
+                read.appendTo(path);
+                files[symbol] = new SourceFile(path, 0);
+            }
+            return files[symbol];
+        }
+    }
+
+    private void spend(long reference, Name read) {
+        nameAllowances.get(tableOf(reference)).spend(read.length());
+    }
+
     private Name read(long reference) {
-        int table = (int) (reference >>> OFFSET_BITS);
-        Name name;
         try {
-            name = Name.read(nameTables.get(table).reader(reference & ((1L << OFFSET_BITS) - 1)));
+            return Name.read(nameTables.get(tableOf(reference)).reader(reference & ((1L << OFFSET_BITS) - 1)));
         } catch (InputException e) {
             return UNREADABLE;
         }
-        nameAllowances.get(table).spend(name.length());
-        return name;
+    }
+
+    private static int tableOf(long reference) {
+        return (int) (reference >>> OFFSET_BITS);
     }
 }

@@ -37,8 +37,7 @@ public final class TableDirectory {
         }
         @Nullable CodeTable[] all = slots;
         if (table != null && all.length > 1) {
-            // A table takes the slots that start within it, which leaves a function's last one to it and not to
-            // padding.
+            // A table takes the slots that start within it, so a function keeps its last one from the padding.
             long first = (table.start() + (1 << SLOT_BITS) - 1) >>> SLOT_BITS;
             long last = (table.start() + table.size() - 1) >>> SLOT_BITS;
             // Filling no further than this bounds what a miss costs in a program too large for the slots.

@@ -6,6 +6,7 @@ import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -89,6 +90,15 @@ class FormsTest {
         assertThat(DwarfFunction.read(unit, 12 << 1).name()).hasToString("ok");
     }
 
+    /** Reading the entry each time would take 400 million steps, of the 268 million that are allowed. */
+    @Test
+    void askingForAMissingNameAgainAndAgainSpendsNothing() {
+        Unit unit = unit(new ByteSink().uleb(DW_AT_const_value).uleb(0x08), "61".repeat(4000) + "00");
+        DwarfFunction function = DwarfFunction.read(unit, 12 << 1);
+        assertThat(IntStream.range(0, 100_000).allMatch(_ -> function.name() == null))
+                .isTrue();
+    }
+
     /** Returns a version 5 unit whose only entry, at offset 12, has the given attributes. */
     private static Unit unit(ByteSink attributes, String values) {
         byte[] abbreviations = new ByteSink()
@@ -101,8 +111,9 @@ class FormsTest {
         byte[] body = HexFormat.of().parseHex("0500" + "01" + "08" + "00000000" + "01" + values);
         byte[] info = new ByteSink().littleEndian(body.length, 4).put(body).toByteArray();
         Map<DwarfSection, byte[]> sections = Map.of(DwarfSection.INFO, info, DwarfSection.ABBREV, abbreviations);
+        Budget budget = new Budget(1 << 30);
         return new DwarfFile(
-                        section -> Bytes.copyOf(section.sectionName, sections.get(section)), null, new Budget(1 << 30))
+                        section -> budget.admit(Bytes.copyOf(section.sectionName, sections.get(section))), null, budget)
                 .unitAt(0);
     }
 }

@@ -18,6 +18,13 @@ public class InputException extends RuntimeException {
         super(file + ": " + describe(cause), cause);
     }
 
+    /** Returns the message without a file's name at its start, for a caller that names the file itself. */
+    public String messageWithout(Object file) {
+        String message = String.valueOf(getMessage());
+        String prefix = file + ": ";
+        return message.startsWith(prefix) ? message.substring(prefix.length()) : message;
+    }
+
     private static String describe(IOException cause) {
         if (cause instanceof NoSuchFileException) {
             return "no such file";

@@ -82,7 +82,7 @@ final class Candidates {
                 reject(path, "has no debug data");
             }
         } catch (InputException e) {
-            reject(path, causeOf(e, path));
+            reject(path, e.messageWithout(path));
         }
     }
 
@@ -105,13 +105,6 @@ final class Candidates {
             }
         }
         throw failure;
-    }
-
-    /** Returns a failure's message without the name of the file. */
-    static String causeOf(InputException failure, Path path) {
-        String message = String.valueOf(failure.getMessage());
-        String prefix = path + ": ";
-        return message.startsWith(prefix) ? message.substring(prefix.length()) : message;
     }
 
     private void reject(Path path, String reason) {

@@ -172,7 +172,7 @@ public final class Debuginfod {
         try (Lifetime lifetime = new Lifetime()) {
             return wanted.mismatch(Candidates.open(file, wanted.id(), lifetime));
         } catch (InputException e) {
-            return Candidates.causeOf(e, file);
+            return e.messageWithout(file);
         }
     }
 }
