@@ -19,6 +19,8 @@ final class MessageParser {
     private static final String FUNCTION = "function ";
     private static final String DEFINED_IN = "' defined in ";
     private static final int PAGE_BITS = 12;
+    /** Nothing else tells an object from a source file where a message names only one of them. */
+    private static final String[] OBJECT_SUFFIXES = {".o", ".obj", ".lo", ".os", ".oS", ".ko"};
 
     /** GNU ld names the object and the function on a line of their own, for the messages that follow. */
     private @Nullable String currentObject;
@@ -142,19 +144,19 @@ final class MessageParser {
         }
     }
 
-    /** {@code [FILE:][LINE:](SECTION+0xOFFSET): relocation truncated to fit: TYPE against [symbol ]`NAME'[ defined in ...]} */
+    /** {@code [OBJECT:][SOURCE:[LINE:]](SECTION+0xOFFSET): relocation truncated to fit: TYPE against [symbol ]`NAME'[ defined in ...]} */
     private Diagnostic gnuLd(String line, int placeEnd) {
         Diagnostic found = new Diagnostic();
         int open = line.lastIndexOf('(', placeEnd);
         readPlace(line, open + 1, placeEnd, found);
         found.section = found.section == null ? null : withoutGroup(found.section);
-        String before = open > 0 && line.charAt(open - 1) == ':' ? lastWord(line, open - 1) : "";
-        // The name of a source file, with or without a line, is no object's.
-        if (before.isEmpty() || isSourcePlace(before)) {
+        String files = open > 0 && line.charAt(open - 1) == ':' ? lastWord(line, open) : "";
+        int colon = files.endsWith("):") ? files.length() - 1 : objectEnd(files, files.length());
+        if (colon >= 0) {
+            found.object = files.substring(0, colon);
+        } else {
             found.object = currentObject;
             found.function = currentFunction;
-        } else {
-            found.object = before;
         }
         int typeStart = placeEnd + RELOCATION.length() + TRUNCATED.length();
         int typeEnd = line.indexOf(AGAINST, typeStart);
@@ -189,8 +191,7 @@ final class MessageParser {
             int colon = objectEnd(line, placeEnd);
             if (colon >= 0) {
                 found.object = lastWord(line, colon);
-                int name = colon + 1 + (line.startsWith(FUNCTION, colon + 1) ? FUNCTION.length() : 0);
-                found.function = line.substring(name, placeEnd);
+                found.function = enclosingSymbol(line.substring(colon + 1, placeEnd));
             }
         }
         int name = line.indexOf('\'', words) + 1;
@@ -204,11 +205,22 @@ final class MessageParser {
         return found;
     }
 
-    /** Returns the colon after an object or a member of an archive, or -1 if the place is a source line. */
+    /** {@code [SOURCE:][function ]NAME}, where only a C++ name has colons: in pairs, or in an ABI tag. */
+    private static String enclosingSymbol(String place) {
+        int colon = place.indexOf(':');
+        boolean hasSource = colon >= 0 && !place.startsWith("::", colon) && !place.startsWith("[abi", colon - 4);
+        int start = hasSource ? colon + 1 : 0;
+        return place.substring(place.startsWith(FUNCTION, start) ? start + FUNCTION.length() : start);
+    }
+
+    /** Returns the colon after an object or a member of an archive, or -1 if the place names a source file only. */
     private static int objectEnd(String line, int placeEnd) {
         for (int colon = line.indexOf(':'); colon >= 0 && colon < placeEnd; colon = line.indexOf(':', colon + 1)) {
-            if (line.startsWith(".o", colon - 2) || line.startsWith(".o)", colon - 3)) {
-                return colon;
+            int end = line.startsWith(")", colon - 1) ? colon - 1 : colon;
+            for (String suffix : OBJECT_SUFFIXES) {
+                if (line.startsWith(suffix, end - suffix.length())) {
+                    return colon;
+                }
             }
         }
         return -1;
@@ -222,10 +234,6 @@ final class MessageParser {
         } else if (!name.isEmpty()) {
             found.targetSymbol = name;
         }
-    }
-
-    private static boolean isSourcePlace(String place) {
-        return !place.endsWith(".o") && !place.endsWith(")") && !place.endsWith(".obj");
     }
 
     private static String withoutGroup(String section) {

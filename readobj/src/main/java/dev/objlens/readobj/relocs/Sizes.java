@@ -31,7 +31,8 @@ final class Sizes {
         if (size < 1024) {
             return bytes + " B";
         }
-        int power = Math.getExponent(size) / 10;
+        // What would be rounded to 1024.00 is 1.00 of the next unit.
+        int power = Math.getExponent(size * (1024 / 1023.995)) / 10;
         long hundredths = Math.round(Math.scalb(size, -10 * power) * 100);
         String fraction = Long.toString(100 + hundredths % 100).substring(1);
         return (bytes < 0 ? "-" : "") + hundredths / 100 + "." + fraction + " " + UNITS.charAt(power - 1) + "iB";

@@ -34,7 +34,7 @@ final class TextLines {
 
     private TextLines() {}
 
-    /** Passes on each line that is not empty. Returns whether the input has the NUL bytes of a binary file. */
+    /** Passes on each line that is not empty. Returns whether the input starts like a binary file or an archive. */
     static boolean forEach(InputStream source, String name, Consumer<String> action) {
         try {
             InputStream in = new BufferedInputStream(source);
@@ -57,7 +57,7 @@ final class TextLines {
                 }
             }
             split(rest, "\n", action);
-            return !wide && start.indexOf(0) >= 0;
+            return (!wide && start.indexOf(0) >= 0) || start.startsWith("!<arch>") || start.startsWith("!<thin>");
         } catch (EOFException e) {
             throw new InputException(name, "the compressed data ends early");
         } catch (IOException e) {

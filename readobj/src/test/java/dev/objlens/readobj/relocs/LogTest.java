@@ -63,6 +63,36 @@ class LogTest {
         assertThat(report.overflows().getFirst().excess()).isEqualTo(excess);
     }
 
+    /** The places are as binutils 2.40 prints them. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a.c:(.text+0x3)                          | last.o      | last
+            /src/a.c:3:(.text+0x3)                   | last.o      | last
+            m.o:/src/m.s:1:(.text+0x1)               | m.o         |
+            e.os:(.data+0x0)                         | e.os        |
+            libx.a(x.o):(.data+0x0)                  | libx.a(x.o) |
+            """)
+    void gnuLdNamesAnObjectOrGoesOnWithTheLastFunction(String place, String object, String function) {
+        assertSample(
+                "last.o: in function `last':\n" + place + ": relocation truncated to fit: R_X86_64_32 against `.bss'",
+                object,
+                function);
+    }
+
+    /** Gold adds the source file where the object records one, as every compiler's does. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a.o:a.c:function f                           | a.o         | f
+            libx.a(x.o):x.cpp:function n::g[abi:cxx11]() | libx.a(x.o) | n::g[abi:cxx11]()
+            x.o:function h[abi:cxx11]()                  | x.o         | h[abi:cxx11]()
+            x.o:n::table                                 | x.o         | n::table
+            e.os:d.s:tab                                 | e.os        | tab
+            /src/a.c:3                                   |             |
+            """)
+    void goldNamesAnObjectAndASymbol(String place, String object, String symbol) {
+        assertSample(place + ": error: relocation overflow: reference to 'far' defined in c.o", object, symbol);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"lld.log", "bfd-verbose.log", "gold.log", "mold.log"})
     void aLogAsBuildSystemsSaveItReadsLikeACleanOne(String name) throws IOException {
@@ -184,6 +214,7 @@ class LogTest {
                 "is a directory", List.of(folder),
                 "ends early", List.of(cut),
                 "neither a log nor an ELF file", List.of(Fixtures.path("buildid/universal")),
+                "gnu.a: is neither a log", List.of(Fixtures.path("readobj/files/gnu.a")),
                 "not a linked program", List.of(Fixtures.path("buildid/bfd-relocatable")),
                 "not for x86-64", List.of(Fixtures.path("buildid/lld22-ppc64")),
                 "not a link map", List.of("--map", Reports.fixture("x86_64/lld.log")));
@@ -199,5 +230,18 @@ class LogTest {
     @CsvSource({"200M, 209715200", "1.5 GiB, 1610612736", "64kb, 65536", "4096, 4096", "0x1000, 4096"})
     void readsSizes(String text, long bytes) {
         assertThat(Sizes.parse(text)).isEqualTo(bytes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1023, 1023 B", "1024, 1.00 KiB", "1048570, 1023.99 KiB", "1048575, 1.00 MiB", "-1610612736, -1.50 GiB"
+    })
+    void writesSizes(long bytes, String text) {
+        assertThat(Sizes.format(bytes)).isEqualTo(text);
+    }
+
+    private static void assertSample(String log, String object, String symbol) {
+        assertThat(Reports.ofLog(log).overflows().getFirst().samples().getFirst())
+                .extracting(OverflowReport.Sample::object, OverflowReport.Sample::symbol)
+                .containsExactly(object, symbol);
     }
 }
