@@ -43,14 +43,17 @@ public final class LinkMap {
         }
     }
 
-    /** Roughly what the objects for a line take, beside its text. */
-    private static final int BYTES_PER_LINE = 128;
+    /** Roughly what the objects for a section or a symbol take, beside its name. */
+    private static final int BYTES_PER_ENTRY = 160;
 
     private final List<OutputSection> outputs = new ArrayList<>();
     private final Map<String, Namesakes> sections = new HashMap<>();
     private final Map<String, Namesakes> symbols = new HashMap<>();
+    private final HeapShare heap;
 
-    LinkMap() {}
+    private LinkMap(HeapShare heap) {
+        this.heap = heap;
+    }
 
     /**
      * Reads the map of lld, mold, GNU ld or gold, which may be gzipped.
@@ -62,13 +65,9 @@ public final class LinkMap {
     }
 
     static LinkMap read(Path path, HeapShare heap) {
-        LinkMap map = new LinkMap();
+        LinkMap map = new LinkMap(heap);
         try (InputStream in = TextLines.open(path)) {
-            MapParser parser = new MapParser(map);
-            TextLines.forEach(in, path.toString(), line -> {
-                heap.take(BYTES_PER_LINE + line.length(), "sections and symbols");
-                parser.accept(line);
-            });
+            TextLines.forEach(in, path.toString(), new MapParser(map));
         } catch (IOException e) {
             throw new InputException(path, e);
         }
@@ -76,6 +75,12 @@ public final class LinkMap {
             throw new InputException(path, "is not a link map of lld, mold, GNU ld or gold");
         }
         return map;
+    }
+
+    /** Counts a name that the map keeps against its share of the heap. */
+    String kept(String name) {
+        heap.take(BYTES_PER_ENTRY + name.length(), "sections and symbols");
+        return name;
     }
 
     void addOutput(OutputSection section) {
@@ -134,8 +139,8 @@ public final class LinkMap {
         return place == null ? null : place.output;
     }
 
-    private static void add(Map<String, Namesakes> table, String name, Place place) {
-        Namesakes earlier = table.putIfAbsent(name, new Namesakes(place));
+    private void add(Map<String, Namesakes> table, String name, Place place) {
+        Namesakes earlier = table.putIfAbsent(kept(name), new Namesakes(place));
         if (earlier != null) {
             earlier.add(place);
         }

@@ -102,13 +102,13 @@ final class MapParser implements Consumer<String> {
     }
 
     private void startOutput(String name, long address, long size) {
-        output = new OutputSection(name, address, size);
+        output = new OutputSection(map.kept(name), address, size);
         map.addOutput(output);
     }
 
     /** Runs of lines name one file, and can share one string. */
     private void enterFile(String name) {
-        file = name.equals(file) ? file : name;
+        file = name.equals(file) ? file : map.kept(name);
     }
 
     private long number(int radix) {

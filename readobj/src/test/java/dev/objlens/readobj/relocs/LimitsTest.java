@@ -53,6 +53,17 @@ class LimitsTest {
     }
 
     @Test
+    void whatAMapDiscardsTakesNoHeap() throws IOException {
+        Path map = Files.writeString(
+                folder.resolve("map"),
+                "Discarded input sections\n" + " .text.f 0x0 0x10 a.o\n".repeat(1000)
+                        + "Linker script and memory map\n.text 0x1000 0x10\n .text.f 0x1000 0x10 b.o\n");
+
+        assertThat(LinkMap.read(map, new HeapShare("map", 4096)).layout())
+                .containsExactly(new OutputSection(".text", 0x1000, 0x10));
+    }
+
+    @Test
     void tablesThatCoverTheSameBytesAreRefused() throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(Reports.fixture("x86_64/relocs.elf")))
                 .order(ByteOrder.LITTLE_ENDIAN);
