@@ -112,9 +112,14 @@ final class MachOExamination implements Examination {
             attempts.add(lldAttempt("ld64.lld-xxh3", view, new TreeHash(1 << 20, Hash.XXH3, Hash.XXH3)));
         }
         // Builds from the branch that became 17 have that version and either recipe.
+        long previous = 0;
         for (int threads = 1; version <= FIRST_LLD_WITH_FIXED_PIECES && threads <= LINK_THREAD_LIMIT; threads++) {
             long pieceSize = Math.ceilDiv(view.size(), 10L * threads);
-            attempts.add(lldAttempt("ld64.lld-xxh64", view, new TreeHash(pieceSize, Hash.XXH64, Hash.XXH64)));
+            // A small file is cut alike by many numbers of threads.
+            if (pieceSize != previous) {
+                attempts.add(lldAttempt("ld64.lld-xxh64", view, new TreeHash(pieceSize, Hash.XXH64, Hash.XXH64)));
+            }
+            previous = pieceSize;
         }
     }
 
