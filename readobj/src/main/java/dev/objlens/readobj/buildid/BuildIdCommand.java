@@ -83,7 +83,9 @@ public final class BuildIdCommand implements Command {
             throw new UsageException(action.equals("match") ? "match takes two files" : "no file given");
         }
         return switch (action) {
-            case "match" -> match(operands, options, console);
+            case "match" ->
+                MatchAction.run(
+                        operands.get(0), operands.get(1), search(options, console), options.has("json"), console);
             case "find" -> FindAction.run(operands, search(options, console), options.has("json"), console);
             default -> survey(operands, action.equals("verify"), options, console);
         };
@@ -130,38 +132,6 @@ public final class BuildIdCommand implements Command {
                     : entry.verdict() instanceof Verdict.Modified;
         }
         return failed ? FAILED : DONE;
-    }
-
-    private static int match(List<String> operands, OptionSet options, Console console) {
-        Pairing pairing = Pairing.of(Path.of(operands.get(0)), Path.of(operands.get(1)), search(options, console));
-        if (options.has("json")) {
-            Json.write(console.out(), json -> {
-                json.writeStartObject();
-                json.writeStringField("binary", operands.get(0));
-                json.writeStringField("debugFile", operands.get(1));
-                json.writeStringField("outcome", pairing.outcome().toString());
-                json.writeArrayFieldStart("checks");
-                for (Pairing.Check check : pairing.checks()) {
-                    json.writeStartObject();
-                    json.writeStringField("subject", check.subject());
-                    json.writeStringField("result", resultOf(check));
-                    json.writeStringField("detail", check.detail());
-                    json.writeEndObject();
-                }
-                json.writeEndArray();
-                json.writeEndObject();
-            });
-        } else {
-            console.printLine(String.join(" and ", operands) + ": " + pairing.outcome());
-            for (Pairing.Check check : pairing.checks()) {
-                console.printLine("  " + check.subject() + ": " + resultOf(check) + " (" + check.detail() + ")");
-            }
-        }
-        return pairing.outcome() == Pairing.Outcome.MATCH ? DONE : FAILED;
-    }
-
-    private static String resultOf(Pairing.Check check) {
-        return check.result().name().toLowerCase(Locale.ROOT);
     }
 
     private static DebugSearch search(OptionSet options, Console console) {

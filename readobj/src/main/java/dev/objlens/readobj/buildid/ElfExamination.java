@@ -194,7 +194,7 @@ final class ElfExamination implements Examination {
         List<View> views = new ArrayList<>();
         Message view = withoutNote(whole, idNote);
         // The linker fills in its own package note after hashing; one from an input is ordinary content.
-        ElfNote late = Image.packageNote(file);
+        ElfNote late = Notes.ofPackage(file);
         Message earlier = late == null ? null : GnuLdStream.of(file, withoutNote(view, late));
         if (earlier != null) {
             views.add(new View(earlier, GnuLdStream.COVERAGE + ", nor the package note"));

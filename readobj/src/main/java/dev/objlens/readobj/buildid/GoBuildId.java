@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Go's build id: four parts joined by slashes, of which the last is a hash of the file. */
 final class GoBuildId {
-    private static final int NT_GO_BUILD_ID = 4;
     private static final String TEXT_MARK = "\u00ff Go build ID: \"";
     private static final int TEXT_SEARCHED = 32 << 10;
     private static final int PART_LENGTH = 20;
@@ -29,7 +28,7 @@ final class GoBuildId {
 
     static @Nullable String read(ObjectFile file) {
         if (file instanceof ElfFile elf) {
-            return Image.textOf(Image.note(elf, "Go", NT_GO_BUILD_ID));
+            return Notes.textOf(Notes.ofGo(elf));
         }
         if (!(file instanceof MachOFile macho)) {
             return null;

@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An open file, or one slice of a universal file, with its ids. */
 record Image(ObjectFile file, Identity identity) {
-    private static final int NT_FDO_PACKAGING_METADATA = 0xcafe1a7e;
-    private static final int NOTE_TEXT_LIMIT = 1 << 20;
-
     static boolean recognizes(Bytes bytes) {
         Bytes first = bytes;
         if (UniversalFile.recognizes(bytes)) {
@@ -49,30 +46,6 @@ record Image(ObjectFile file, Identity identity) {
             images.add(of(path, slice.arch(), ObjectFile.parse(universal.contents(slice))));
         }
         return images;
-    }
-
-    static @Nullable ElfNote note(ElfFile file, String owner, int type) {
-        for (ElfNote note : file.notes()) {
-            if (note.type() == type && note.owner().equals(owner)) {
-                return note;
-            }
-        }
-        return null;
-    }
-
-    static @Nullable ElfNote packageNote(ElfFile file) {
-        return note(file, "FDO", NT_FDO_PACKAGING_METADATA);
-    }
-
-    static @Nullable String textOf(@Nullable ElfNote note) {
-        if (note == null) {
-            return null;
-        }
-        Bytes text = note.descriptor();
-        if (text.size() > NOTE_TEXT_LIMIT) {
-            throw text.error(0, "the " + note.owner() + " note is longer than the limit of 1 MiB");
-        }
-        return text.reader(0).paddedString((int) text.size());
     }
 
     /** Tells whether the file describes code that it does not hold. */
@@ -107,7 +80,7 @@ record Image(ObjectFile file, Identity identity) {
         BuildId id = file.buildId();
         String packageNote = null;
         if (file instanceof ElfFile elf) {
-            packageNote = textOf(packageNote(elf));
+            packageNote = Notes.textOf(Notes.ofPackage(elf));
             for (ElfNote note : elf.notes()) {
                 Bytes other = note.descriptor();
                 if (note.type() == Elf.NT_GNU_BUILD_ID && note.owner().equals("GNU") && other.size() > 0) {

@@ -3,7 +3,9 @@ package dev.objlens.readobj.dump;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.elf.RelocationTypes;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What the dumps of all files in a run share. */
@@ -41,6 +43,11 @@ final class Dump {
     Bytes counted(Bytes table) {
         limit.spend(table.size());
         return table;
+    }
+
+    void printLibraries(List<String> libraries) {
+        Collections.sort(libraries);
+        out.list("NeededLibraries", libraries);
     }
 
     RelocationTypes relocationTypes(int machine) {

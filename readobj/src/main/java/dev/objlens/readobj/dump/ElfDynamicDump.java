@@ -8,7 +8,6 @@ import dev.objlens.common.elf.ElfDynamic;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.elf.ElfSymbols;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,16 +53,7 @@ final class ElfDynamicDump {
                 }
             }
         }
-        printLibraries(out, libraries);
-    }
-
-    static void printLibraries(Printer out, List<String> libraries) {
-        Collections.sort(libraries);
-        out.openList("NeededLibraries");
-        for (String library : libraries) {
-            out.item(library);
-        }
-        out.close();
+        dump.printLibraries(libraries);
     }
 
     void printTable() {
@@ -106,20 +96,12 @@ final class ElfDynamicDump {
         out.hex("Value", entry.value());
         FlagSet flags = DynamicTags.flags(tag);
         if (flags != null) {
-            printList("Flags", flags.namesIn(entry.value()));
+            out.list("Flags", flags.namesIn(entry.value()));
         } else if (tag.equals("RPATH") || tag.equals("RUNPATH")) {
-            printList("Path", List.of(string(entry.value()).split(":", -1)));
+            out.list("Path", List.of(string(entry.value()).split(":", -1)));
         } else if (DynamicTags.stringMeaning(tag) != null) {
             out.string(
                     tag.equals("SONAME") ? "Name" : tag.equals("USED") ? "Object" : "Library", string(entry.value()));
-        }
-        out.close();
-    }
-
-    private void printList(String label, List<String> items) {
-        out.openList(label);
-        for (String item : items) {
-            out.item(item);
         }
         out.close();
     }

@@ -34,7 +34,7 @@ final class MachODump {
         switch (part) {
             case FILE_HEADER -> printHeader(file.header());
             case SECTIONS -> printSections();
-            case NEEDED_LIBRARIES -> ElfDynamicDump.printLibraries(out, libraries());
+            case NEEDED_LIBRARIES -> dump.printLibraries(libraries());
             case RELOCATIONS -> printRelocations();
             case SYMBOLS -> printSymbols();
             case DYNAMIC_SYMBOLS -> {

@@ -4,6 +4,7 @@ import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.util.NameTable;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +80,14 @@ interface Printer {
 
     default void item(String value) {
         item(new ByteSink().text(value));
+    }
+
+    default void list(String name, List<String> items) {
+        openList(name);
+        for (String item : items) {
+            item(item);
+        }
+        close();
     }
 
     /** Prints a file's stack maps, which their own module describes. */

@@ -218,7 +218,7 @@ class VerifierTest {
     @Test
     void twoDifferentIdsAreMalformed() throws IOException {
         byte[] content = Files.readAllBytes(sample("go-hashed"));
-        ElfNote go = Image.note(ElfFile.parse(Bytes.copyOf("", content)), "Go", 4);
+        ElfNote go = Notes.ofGo(ElfFile.parse(Bytes.copyOf("", content)));
         System.arraycopy(new byte[] {3, 0, 0, 0, 'G', 'N', 'U'}, 0, content, (int) go.descriptorOffset() - 8, 7);
         Path file = Files.write(folder.resolve("two"), content);
         assertThatThrownBy(() -> Identity.of(file))

@@ -79,6 +79,13 @@ class LimitsTest {
         assertRefused("-p s", elf.write(folder.resolve("a.o")), "longer than the limit of 16 MiB");
     }
 
+    @Test
+    void aNoteWithAHugeId() throws IOException {
+        elf.section(".note", Elf.SHT_NOTE, 0, 0, 0, elf.fields().note("GNU", Elf.NT_GNU_BUILD_ID, new long[17 << 18]));
+
+        assertRefused("-n", elf.write(folder.resolve("a.o")), "text or id is longer than the limit of 16 MiB");
+    }
+
     private static void assertRefused(String flags, Path file, String cause) {
         List<String> words = new ArrayList<>(List.of(flags.split(" ", -1)));
         words.add(file.toString());
