@@ -60,8 +60,8 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
     /** Returns a location's kind, and throws {@link FormatException} if the format has no such kind. */
     public final LocationKind kind(int location) {
         int code = kindCode(location);
-        if (code < 1 || code > KINDS.length) {
-            throw layout().error(placeInTable(location), "unknown location kind " + code);
+        if (!isKnown(code)) {
+            throw fault(location);
         }
         return KINDS[code - 1];
     }
@@ -90,13 +90,10 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
         if (kind != LocationKind.CONSTANT_INDEX) {
             throw new IllegalArgumentException("location " + location + " is " + kind + ", not a constant");
         }
-        TableLayout layout = layout();
-        if (stored < 0 || stored >= layout.constants) {
-            throw layout.error(
-                    placeInTable(location) + 8L,
-                    "constant index " + Integer.toUnsignedString(stored) + " is outside the pool of "
-                            + layout.constants);
+        if (!isInPool(stored)) {
+            throw fault(location);
         }
+        TableLayout layout = layout();
         return layout.data.getLong(layout.constantsOffset + stored * Long.BYTES);
     }
 
@@ -109,23 +106,22 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
         long kind = window.u8(offset);
         long size = window.secondHalf(offset);
         long register = window.firstHalf(offset + 4);
-        return kind > KINDS.length || size >>> KEY_SIZE_BITS != 0
+        return kind == 0 || kind > KINDS.length || size >>> KEY_SIZE_BITS != 0
                 ? NO_KEY
                 : (kind << KEY_SIZE_BITS | size) << 48
                         | register << 32
                         | Integer.toUnsignedLong(window.s32(offset + 8));
     }
 
+    /** Tells whether a location has a known kind and, if it names a constant in the pool, whether that exists. */
+    public final boolean isSound(int location) {
+        int code = kindCode(location);
+        return isKnown(code) && (KINDS[code - 1] != LocationKind.CONSTANT_INDEX || isInPool(offset(location)));
+    }
+
     /** Returns what {@link #kind} or {@link #constant} would throw for a location, or null if it is sound. */
     public final @Nullable FormatException damage(int location) {
-        try {
-            if (kind(location) == LocationKind.CONSTANT_INDEX) {
-                constant(location);
-            }
-            return null;
-        } catch (FormatException e) {
-            return e;
-        }
+        return isSound(location) ? null : fault(location);
     }
 
     /** Returns the number of registers that are live after a patchpoint. */
@@ -176,12 +172,28 @@ public abstract sealed class StackMapRecord permits RecordCursor, RecordFinder {
         return current;
     }
 
-    private int locationOffset(int location) {
-        return Objects.checkIndex(location, locationCount()) * LOCATION_SIZE + base + RECORD_HEADER_SIZE;
+    /** Describes a location that is not sound. */
+    final FormatException fault(int location) {
+        TableLayout layout = layout();
+        int place = locationOffset(location) - base + at;
+        int code = kindCode(location);
+        if (!isKnown(code)) {
+            return layout.error(place, "unknown location kind " + code);
+        }
+        String index = Integer.toUnsignedString(offset(location));
+        return layout.error(place + 8L, "constant index " + index + " is outside the pool of " + layout.constants);
     }
 
-    private int placeInTable(int location) {
-        return locationOffset(location) - base + at;
+    private static boolean isKnown(int kindCode) {
+        return kindCode >= 1 && kindCode <= KINDS.length;
+    }
+
+    private boolean isInPool(int index) {
+        return index >= 0 && index < layout().constants;
+    }
+
+    private int locationOffset(int location) {
+        return Objects.checkIndex(location, locationCount()) * LOCATION_SIZE + base + RECORD_HEADER_SIZE;
     }
 
     private int liveOutOffset(int liveOut) {

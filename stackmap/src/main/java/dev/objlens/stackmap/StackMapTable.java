@@ -109,7 +109,12 @@ public final class StackMapTable {
 
     /** Reports each fault in the counts, kinds, constant indexes, function addresses and instruction offsets. */
     public void check(Consumer<FormatException> faults) {
-        TableCheck.run(this, faults);
+        check(Long.MAX_VALUE, faults);
+    }
+
+    /** Reports only the first {@code most} faults, and returns the number of all. */
+    public long check(long most, Consumer<FormatException> faults) {
+        return new TableCheck(this, most, faults).run();
     }
 
     /** Returns {@code function(index).address()} without making its names. */

@@ -8,36 +8,53 @@ final class TableCheck {
     /** A fault can repeat in every record of a function. */
     private static final int NAME_WIDTH = 1000;
 
-    private TableCheck() {}
+    private final StackMapTable table;
+    private final TableLayout layout;
+    private final long most;
+    private final Consumer<FormatException> faults;
+    private long count;
 
-    static void run(StackMapTable table, Consumer<FormatException> faults) {
-        TableLayout layout = table.layout();
+    TableCheck(StackMapTable table, long most, Consumer<FormatException> faults) {
+        this.table = table;
+        this.layout = table.layout();
+        this.most = most;
+        this.faults = faults;
+    }
+
+    /** Returns the number of faults, of which it reports the first {@link #most}. */
+    long run() {
         RecordCursor record = table.records();
         for (int index = 0; index < table.functionCount(); index++) {
             StackMapFunction function = table.function(index);
-            if (function.address() == StackMapFunction.UNKNOWN) {
+            if (function.address() == StackMapFunction.UNKNOWN && countFault()) {
                 faults.accept(layout.error(
                         TableLayout.functionOffset(index),
                         "the address of function " + (index + 1) + " is not in this file's code"));
             }
             for (int left = function.recordCount(); left > 0 && record.next(); left--) {
                 // A call that does not return can be the last instruction, so the size itself is a valid offset.
-                if (Long.compareUnsigned(record.instructionOffset(), function.maxSize()) > 0) {
+                if (Long.compareUnsigned(record.instructionOffset(), function.maxSize()) > 0 && countFault()) {
                     faults.accept(layout.error(
                             record.position() + 8L,
                             "the record with id " + Long.toUnsignedString(record.id()) + " has instruction offset "
                                     + record.instructionOffset() + ", outside the " + function.maxSize() + " bytes of "
                                     + describe(function, index)));
                 }
-                checkLocations(record, faults);
+                checkLocations(record);
             }
         }
         while (record.next()) {
-            checkLocations(record, faults);
+            checkLocations(record);
         }
-        if (layout.damage != null) {
+        if (layout.damage != null && countFault()) {
             faults.accept(layout.damage);
         }
+        return count;
+    }
+
+    /** Tells whether the fault is also to be reported, which costs many times what finding it does. */
+    private boolean countFault() {
+        return count++ < most;
     }
 
     private static String describe(StackMapFunction function, int index) {
@@ -48,11 +65,10 @@ final class TableCheck {
         return name.length() > NAME_WIDTH ? name.substring(0, NAME_WIDTH) + "..." : name;
     }
 
-    private static void checkLocations(StackMapRecord record, Consumer<FormatException> faults) {
+    private void checkLocations(StackMapRecord record) {
         for (int location = 0; location < record.locationCount(); location++) {
-            FormatException damage = record.damage(location);
-            if (damage != null) {
-                faults.accept(damage);
+            if (!record.isSound(location) && countFault()) {
+                faults.accept(record.fault(location));
             }
         }
     }

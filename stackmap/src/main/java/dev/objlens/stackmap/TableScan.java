@@ -15,29 +15,40 @@ final class TableScan {
 
     private final Bytes section;
     private final ByteReader in;
+    private final boolean releases;
     private long wasted;
+    private int failures;
 
-    private TableScan(Bytes section) {
+    private TableScan(Bytes section, boolean releases) {
+        this.releases = releases;
         this.section = section;
         this.in = section.reader(0);
     }
 
     /** Takes the number of tables that the file's earlier sections have. */
-    static List<TableLayout> of(Bytes section, int tablesBefore) {
-        TableScan scan = new TableScan(section);
+    static List<TableLayout> ofFile(Bytes section, int tablesBefore) {
+        return new TableScan(section, true).tables(tablesBefore);
+    }
+
+    /** Gives up no page: even a read-only segment can be the view of a private mapping that its owner has relocated. */
+    static List<TableLayout> ofMemory(Bytes section) {
+        return new TableScan(section, false).tables(0);
+    }
+
+    private List<TableLayout> tables(int tablesBefore) {
         List<TableLayout> tables = new ArrayList<>();
-        for (long at = scan.afterPadding(0); at < section.size(); at = scan.afterPadding(at)) {
+        for (long at = afterPadding(0); at < section.size(); at = afterPadding(at)) {
             if (tablesBefore + tables.size() == TABLE_LIMIT) {
                 throw section.error(at, "more than the limit of " + TABLE_LIMIT + " stack map tables");
             }
-            TableLayout table = scan.tableAt(at);
+            TableLayout table = tableAt(at);
             if (table.damage == null) {
                 tables.add(table);
                 at += table.size;
             } else {
                 // Read again up to the next table, so that an inflated count does not make records of it.
-                long next = scan.nextSoundTable(at + TableLayout.HEADER_SIZE);
-                tables.add(next == section.size() ? table : new TableLayout(section, at, next));
+                long next = nextSoundTable(at + TableLayout.HEADER_SIZE);
+                tables.add(next == section.size() ? table : new TableLayout(section, at, next, releases));
                 at = next;
             }
         }
@@ -45,8 +56,9 @@ final class TableScan {
     }
 
     private TableLayout tableAt(long offset) {
-        TableLayout table = new TableLayout(section, offset, section.size());
+        TableLayout table = new TableLayout(section, offset, section.size(), releases);
         if (table.damage != null) {
+            failures++;
             wasted += Math.max(table.size, TableLayout.functionOffset(table.functions));
         }
         return table;
@@ -64,7 +76,9 @@ final class TableScan {
 
     private long nextSoundTable(long from) {
         in.seek(Math.min(from, section.size()));
-        while (wasted <= WASTE_LIMIT * section.size() && in.remaining() >= TableLayout.HEADER_SIZE) {
+        while (failures < TABLE_LIMIT
+                && wasted <= WASTE_LIMIT * section.size()
+                && in.remaining() >= TableLayout.HEADER_SIZE) {
             long at = in.position();
             long versionAndReserved = in.u8() | in.unsigned(3) << 8;
             if (in.u32() != 0 && versionAndReserved == TableLayout.VERSION && tableAt(at).damage == null) {

@@ -57,6 +57,35 @@ class LimitsTest {
     }
 
     @Test
+    void theSearchPastDamageEndsAfterTooManyFalseHeaders() throws IOException {
+        String sound = ".long 3, 1, 0, 0\n.quad 0, 8, 0\n";
+        String unclaimed = ".long 3, 1, 0, 0\n.quad 0, 8, 1\n";
+        Path file = assemble(SECTION + ".rept " + TableScan.TABLE_LIMIT + "\n" + unclaimed + ".endr\n" + sound);
+        assertThat(StackMaps.salvage(ObjectFile.open(file, Lifetime.automatic()))
+                        .tables())
+                .hasSize(1);
+    }
+
+    @Test
+    void faultsAfterTheFirstHundredAreOnlyCounted() throws IOException {
+        String table = """
+                .long 3, 1, 0, 1; .quad f, 8, 1
+                .quad 1; .long 0; .short 0, 80
+                .rept 40
+                .short 9, 8, 0, 0; .long 0
+                .short 5, 8, 0, 0; .long 0
+                .endr
+                .quad 0
+                """;
+        Path file = assemble("f: ret\n" + SECTION + table.repeat(3));
+        assertThat(stackmap("--check", file).out()).hasLineCount(101).contains(": 240 faults (3 tables");
+        Run shown = stackmap(file);
+        assertThat(shown.out().lines().filter(line -> line.endsWith(": invalid")))
+                .hasSize(240);
+        assertThat(shown.err()).hasLineCount(1).contains("offset 0x38: unknown location kind 9");
+    }
+
+    @Test
     void oneLongNameForManyFunctionsIsRefused() throws IOException {
         String name = "f".repeat(100_000);
         Run run = stackmap(

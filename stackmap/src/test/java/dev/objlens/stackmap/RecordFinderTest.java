@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import dev.objlens.common.bytes.Lifetime;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,6 +25,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RecordFinderTest {
     private record Written(long id, long stackSize, int locations) {}
@@ -62,6 +68,21 @@ class RecordFinderTest {
             assertThat(finder.stackSize()).isEqualTo(StackMapFunction.DYNAMIC);
         }
         assertThatThrownBy(finder::id).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void whatALoaderWroteToAPrivateMappingIsKept(@TempDir Path folder) throws IOException {
+        int records = 70_000;
+        ByteBuffer table = ByteBuffer.allocate(40 + 24 * records).order(ByteOrder.nativeOrder());
+        table.put((byte) 3).putInt(4, 1).putInt(12, records).putLong(32, records);
+        Path file = Files.write(folder.resolve("table"), table.array());
+        try (Arena arena = Arena.ofConfined();
+                FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            MemorySegment loaded = channel.map(FileChannel.MapMode.PRIVATE, 0, channel.size(), arena);
+            loaded.set(ValueLayout.JAVA_LONG, 16, 0x7000);
+            assertThat(StackMaps.parse(loaded.asReadOnly()).finder().find(0x7000))
+                    .isTrue();
+        }
     }
 
     @Test

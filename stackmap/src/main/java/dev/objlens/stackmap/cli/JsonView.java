@@ -1,7 +1,6 @@
 package dev.objlens.stackmap.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.objlens.common.bytes.FormatException;
 import dev.objlens.stackmap.LocationKind;
 import dev.objlens.stackmap.RegisterNames;
 import dev.objlens.stackmap.StackMapFunction;
@@ -112,9 +111,7 @@ final class JsonView implements TableWalk.View<IOException> {
 
     private void writeLocation(StackMapRecord record, int location) throws IOException {
         json.writeStartObject();
-        FormatException damage = record.damage(location);
-        if (damage != null) {
-            faults.add(damage);
+        if (!faults.check(record, location)) {
             json.writeStringField("kind", "invalid");
         } else if (record.kind(location).isConstant()) {
             json.writeStringField("kind", "constant");

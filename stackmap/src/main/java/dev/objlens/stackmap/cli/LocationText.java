@@ -1,7 +1,6 @@
 package dev.objlens.stackmap.cli;
 
 import dev.objlens.common.bytes.ByteSink;
-import dev.objlens.common.bytes.FormatException;
 import dev.objlens.stackmap.LocationKind;
 import dev.objlens.stackmap.RegisterNames;
 import dev.objlens.stackmap.StackMapRecord;
@@ -45,10 +44,9 @@ final class LocationText implements TextCache.Spelling {
                         .unsignedDecimal(role >>> LABEL_BITS)
                         .ascii(": ");
         }
-        try {
+        if (faults.check(record, location)) {
             putValue(record, location, text);
-        } catch (FormatException e) {
-            faults.add(e);
+        } else {
             text.ascii("invalid");
         }
         if (label != BASE) {

@@ -140,10 +140,8 @@ public final class ReadobjText {
         @Override
         public void location(StackMapRecord record, int location, int role, ByteSink text, Faults faults) {
             text.ascii("      #").unsignedDecimal(role).ascii(": ");
-            try {
+            if (faults.check(record, location)) {
                 printValue(record, location, text);
-            } catch (FormatException e) {
-                faults.add(e);
             }
             text.ascii(", size: ").unsignedDecimal(record.size(location)).put('\n');
         }
@@ -164,8 +162,7 @@ public final class ReadobjText {
             case CONSTANT -> text.ascii("Constant ").unsignedDecimal(Integer.toUnsignedLong(offset));
             case CONSTANT_INDEX -> {
                 text.ascii("ConstantIndex #").unsignedDecimal(Integer.toUnsignedLong(offset));
-                long value = record.constant(location);
-                text.ascii(" (").unsignedDecimal(value).put(')');
+                text.ascii(" (").unsignedDecimal(record.constant(location)).put(')');
             }
         }
     }

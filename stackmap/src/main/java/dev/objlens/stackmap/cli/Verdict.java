@@ -22,14 +22,12 @@ final class Verdict implements Consumer<FormatException> {
         for (StackMapTable table : all) {
             functions += table.functionCount();
             records += table.recordCount();
-            table.check(this);
+            faultCount += table.check(LISTED_FAULTS - faults.size(), this);
         }
     }
 
     @Override
     public void accept(FormatException fault) {
-        if (faultCount++ < LISTED_FAULTS) {
-            faults.add(String.valueOf(fault.getMessage()));
-        }
+        faults.add(String.valueOf(fault.getMessage()));
     }
 }
