@@ -9,6 +9,9 @@ final class MergedRecords implements RecordEmitter.Sink {
     /** Ends the search for a name among records that only name each other. */
     private static final int STEP_LIMIT = 1000;
 
+    /** A search takes a few steps, so together they may take this many for each, beyond a thousand long searches. */
+    private static final int USUAL_STEPS = 16;
+
     private static final int NOBODY = -1;
 
     private final Bytes[] streams = new Bytes[TypeStream.COUNT];
@@ -18,6 +21,7 @@ final class MergedRecords implements RecordEmitter.Sink {
     private final int[][] firstUsers = new int[TypeStream.COUNT][];
 
     private final RecordWindow window = new RecordWindow(Records.LARGEST);
+    private long stepsLeft = 1000L * STEP_LIMIT;
 
     MergedRecords(Merge merge, Lifetime lifetime) {
         for (int stream = 0; stream < TypeStream.COUNT; stream++) {
@@ -55,7 +59,11 @@ final class MergedRecords implements RecordEmitter.Sink {
         int stream = firstStream;
         int number = firstNumber;
         boolean outwards = false;
-        for (int step = 0; step < STEP_LIMIT && number >= 0 && number < kinds[stream].length; step++) {
+        stepsLeft += USUAL_STEPS;
+        for (long steps = Math.min(STEP_LIMIT, stepsLeft);
+                steps > 0 && number >= 0 && number < kinds[stream].length;
+                steps--) {
+            stepsLeft--;
             int record = window.loadAlone(streams[stream], offsets[stream][number]);
             String name = Records.name(window.data, record);
             if (!name.isEmpty()) {

@@ -45,7 +45,7 @@ final class PrecompiledHeaders {
     }
 
     private static String nameOf(String path) {
-        return TypeServers.caseless(TypeServers.fileName(path));
+        return WindowsNames.caseless(WindowsNames.fileName(path));
     }
 
     private static String describe(int signature, int count) {

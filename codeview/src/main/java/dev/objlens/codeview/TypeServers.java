@@ -1,16 +1,17 @@
 package dev.objlens.codeview;
 
+import static dev.objlens.codeview.WindowsNames.caseless;
+import static dev.objlens.codeview.WindowsNames.fileName;
+
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.util.RealPaths;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -61,16 +62,6 @@ final class TypeServers {
         throw new InputException(object.file(), cause);
     }
 
-    /** Returns what follows the last separator of a Windows or a POSIX path. */
-    static String fileName(String path) {
-        return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
-    }
-
-    /** Names were written on a system that ignores letter case. */
-    static String caseless(String name) {
-        return name.toLowerCase(Locale.ROOT);
-    }
-
     private Pdb read(Path path) {
         Path real = RealPaths.of(path);
         InputException fault = unusable.get(real);
@@ -87,11 +78,13 @@ final class TypeServers {
 
     private List<Path> candidates(String stated, Path container) {
         List<Path> found = new ArrayList<>();
-        try {
-            found.add(Path.of(stated.replace('\\', '/')));
-            found.add(inAnyCase(container, fileName(stated)));
-        } catch (InvalidPathException e) {
-            // No file has such a name.
+        Path stored = RealPaths.recorded(stated.replace('\\', '/'));
+        if (stored != null) {
+            found.add(stored);
+        }
+        String name = fileName(stated);
+        if (RealPaths.recorded(name) != null) {
+            found.add(inAnyCase(container, name));
         }
         found.removeIf(path -> !Files.isRegularFile(path));
         return found;

@@ -97,6 +97,20 @@ class DamageTest {
     }
 
     @Test
+    void longChainsOfNamelessRecordsShareOneLimit() throws IOException {
+        List<byte[]> records = new ArrayList<>(List.of(Samples.structure("End", 0)));
+        for (int i = 0; i < 5000; i++) {
+            records.add(pointer(0x1000 + i));
+        }
+        Path object = Samples.object(folder.resolve("chain.obj"), records.toArray(byte[][]::new));
+        assertThat(types("stats", "--top=1001", object).succeeded())
+                .contains("0x13e7  LF_POINTER End\n", "0x13e8  LF_POINTER\n");
+        // The far end is named first, and uses up all but the steps that each search brings along.
+        assertThat(types("stats", "--top=5001", object).succeeded())
+                .contains("0x100f  LF_POINTER End\n", "0x1010  LF_POINTER\n");
+    }
+
+    @Test
     void listsThatNameEachOtherOftenDoNotMultiply() throws IOException {
         Path list =
                 Files.writeString(folder.resolve("0.rsp"), Samples.compiled().getFirst() + "\n");

@@ -97,6 +97,7 @@ class StatsTest {
         for (byte[] list : List.of(
                 windows.getBytes(UTF_8),
                 windows.getBytes(UTF_16),
+                ("\ufeff" + spaced + "\r\n\ufeff" + other + "\r\n\032").getBytes(UTF_8),
                 ("\ufeff" + windows).getBytes(UTF_16LE),
                 ("\ufeff" + spaced + "\n @" + inner).getBytes(UTF_8))) {
             assertThat(stats("@" + Files.write(folder.resolve("list"), list))).isEqualTo(expected);
@@ -119,6 +120,14 @@ class StatsTest {
     void aListInAWindowsCodePageIsRefusedForThat() throws IOException {
         Path list = Files.write(folder.resolve("list"), new byte[] {'J', 'o', 's', (byte) 0xe9, '\r', '\n'});
         assertThat(types("stats", "@" + list).err()).contains("list: is in a code page");
+    }
+
+    @Test
+    void anEmptyOrHugeListIsNamed() throws IOException {
+        Path list = Files.writeString(folder.resolve("list"), "\r\n");
+        assertThat(types("stats", "@" + list).err()).contains("no file is named in @" + list);
+        Files.write(list, new byte[(32 << 20) + 1]);
+        assertThat(types("stats", "@" + list).err()).contains("list: exceeds the limit of 32 MiB");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.objlens.common.cli.Options;
 import dev.objlens.common.util.RealPaths;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.Set;
  */
 final class FileLists {
     private static final int DEPTH_LIMIT = 20;
+    private static final int SIZE_LIMIT = 32 << 20;
 
     private final List<Path> files = new ArrayList<>();
     /** A file counts once, so a list need not be read again, and lists that name each other often cannot multiply. */
@@ -72,8 +74,11 @@ final class FileLists {
     }
 
     private static String read(Path list) {
-        try {
-            byte[] bytes = Files.readAllBytes(list);
+        try (InputStream in = Files.newInputStream(list)) {
+            byte[] bytes = in.readNBytes(SIZE_LIMIT + 1);
+            if (bytes.length > SIZE_LIMIT) {
+                throw new InputException(list, "exceeds the limit of 32 MiB for a list of files");
+            }
             // The two bytes of a UTF-16 byte order mark are 0xfe and 0xff, in either order.
             boolean wide = bytes.length >= 2 && (bytes[0] & 0xff) >= 0xfe && (bytes[0] ^ bytes[1]) == 1;
             String text = new String(bytes, wide ? UTF_16 : UTF_8);
@@ -83,7 +88,8 @@ final class FileLists {
             if (text.indexOf('\ufffd') >= 0) {
                 throw new InputException(list, "is in a code page that cannot be told; save it as UTF-8 or UTF-16");
             }
-            return text.startsWith("\ufeff") ? text.substring(1) : text;
+            // Lists that were joined keep each part's byte order mark, and Windows' copy ends them with Ctrl-Z.
+            return text.replace('\ufeff', '\n').replace('\032', '\n');
         } catch (IOException e) {
             throw new InputException(list, e);
         }

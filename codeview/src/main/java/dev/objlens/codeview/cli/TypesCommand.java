@@ -139,7 +139,8 @@ public final class TypesCommand implements Command {
         int threads = Options.number(options, "threads", Parallel.cores(), 1, THREAD_LIMIT);
         List<Path> files = FileLists.expand(operands);
         if (files.isEmpty()) {
-            throw new UsageException("no file given");
+            throw new UsageException(
+                    operands.isEmpty() ? "no file given" : "no file is named in " + String.join(" or ", operands));
         }
         // The end of the process unmaps thousands of files sooner than closing them one by one would.
         CodeViewTypes types = CodeViewTypes.open(files, Lifetime.automatic(), threads);
