@@ -26,6 +26,9 @@ final class KernelOpener {
     /** The list read last, which a kernel and its modules share. */
     private Map.@Nullable Entry<Path, Kallsyms> recent;
 
+    /** The list that could not be read, which is not worth reading again for each module. */
+    private Map.@Nullable Entry<Path, InputException> failed;
+
     KernelOpener(ResolverOptions options) {
         this.options = options;
     }
@@ -142,8 +145,16 @@ final class KernelOpener {
     }
 
     private synchronized Kallsyms kallsyms(Path file) {
+        if (failed != null && failed.getKey().equals(file)) {
+            throw failed.getValue();
+        }
         if (recent == null || !recent.getKey().equals(file)) {
-            recent = Map.entry(file, new Kallsyms(file));
+            try {
+                recent = Map.entry(file, new Kallsyms(file));
+            } catch (InputException e) {
+                failed = Map.entry(file, e);
+                throw e;
+            }
         }
         return recent.getValue();
     }

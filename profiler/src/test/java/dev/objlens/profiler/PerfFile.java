@@ -94,6 +94,11 @@ final class PerfFile {
         return this;
     }
 
+    PerfFile repeat(int times) {
+        records.writeBytes(LimitsTest.repeat(records.toByteArray(), times - 1));
+        return this;
+    }
+
     /** Packs the records so far into compressed ones of a few bytes each, so that every record spans several. */
     PerfFile compress() {
         byte[] packed = Zstd.compress(records.toByteArray());

@@ -128,6 +128,21 @@ class PprofTest {
                 .containsIgnoringWhitespaces("3 100% 100% 3 100% far");
     }
 
+    @Test
+    void inlinedCallsCannotMultiplyAStack() {
+        byte[] lines = LimitsTest.repeat(message(4, message(1, 1, 2, 1)).toByteArray(), 1000);
+        ByteString location = message(1, 1).toByteString().concat(ByteString.copyFrom(lines));
+        byte[] stack = LimitsTest.repeat(message(1, 1).toByteArray(), 100_000);
+        ByteString sample = message(2, 1).toByteString().concat(ByteString.copyFrom(stack));
+        byte[] input = message(1, message(1, 1, 2, 1), 6, "", 6, "samples", 5, message(1, 1, 2, 1)).toBuilder()
+                .mergeField(2, Field.newBuilder().addLengthDelimited(sample).build())
+                .mergeField(4, Field.newBuilder().addLengthDelimited(location).build())
+                .build()
+                .toByteArray();
+        LimitsTest.assertRefused(input, "over the limit of 32 inlined calls for each address");
+        assertThat(pipe(input, "--no-inline", "-").succeeded()).startsWith("1 samples");
+    }
+
     static String pprof(Object... arguments) {
         ProcessBuilder go = new ProcessBuilder(Peers.tool("go"), "tool", "pprof", "-symbolize=none");
         Arrays.stream(arguments).forEach(argument -> go.command().add(argument.toString()));

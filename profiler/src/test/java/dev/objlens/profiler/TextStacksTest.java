@@ -44,6 +44,7 @@ class TextStacksTest {
                 "\ufeffStacks of the app\r\n\r\n  0X%1$X,\t0X%2$X  2 \r\n# done\r\n",
                 "%1$x %2$x\n\n%1$016x, %2$016x\n",
                 "Stacks of process 4242\n0x%1$x 0x%2$x 2\n",
+                "leaf,caller,count\n0x%1$x,0x%2$x,2\n",
                 "0x%2$x;0x%1$x 2\n",
                 "%2$x; %1$x\nends_in_call;0x%1$x 1\n",
                 "Attaching 1 probe...\n\n@[\n    %1$x\n    %2$x\n]: 2\n"
@@ -66,6 +67,30 @@ class TextStacksTest {
     @ValueSource(strings = {"main 3\n", "main 3\nmain;work 4\n"})
     void foldedStacksMayStartWithOneOfASingleFrame(String text) {
         assertThat(folded(text.getBytes(UTF_8)).succeeded()).isEqualTo(text);
+    }
+
+    @Test
+    void aWordThatIsAllHexDigitsIsAName() {
+        assertThat(folded("main;facade 3".getBytes(UTF_8)).succeeded()).isEqualTo("main;facade 3\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0x10 1,234", "0x10 0.5", "0x10;0x20 1,234", "app;0x20 0.5", "app;0x20 -3"})
+    void aCountThatIsNoPlainNumberIsNotTakenForAFrame(String line) {
+        assertFails(folded(line.getBytes(UTF_8)), 1, "line 1: the count is no plain whole number");
+    }
+
+    @Test
+    void onlySymfsLeavesTheRecordedPathAlone() throws IOException {
+        Path empty = Files.createDirectory(folder.resolve("empty"));
+        byte[] stack = "0x%x".formatted(PIE.at("leaf")).getBytes(UTF_8);
+        assertThat(pipe(stack, "--maps", maps, "--symfs", empty, "-f", "folded", "-")
+                        .succeeded())
+                .isEqualTo("leaf 1\n");
+        assertThat(pipe(stack, "--maps", maps, "--symfs", empty, "--only-symfs", "-f", "folded", "-")
+                        .succeeded())
+                .isEqualTo("[my app] 1\n");
+        assertFails(profile("--only-symfs", "-"), 2, "--only-symfs needs --symfs");
     }
 
     @Test

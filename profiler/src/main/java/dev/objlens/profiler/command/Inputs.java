@@ -2,6 +2,7 @@ package dev.objlens.profiler.command;
 
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.profiler.input.Expansion;
+import dev.objlens.profiler.input.GzipStream;
 import dev.objlens.profiler.perf.PerfData;
 import dev.objlens.profiler.pprof.Pprof;
 import dev.objlens.profiler.samples.Recording;
@@ -14,15 +15,11 @@ import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.zip.GZIPInputStream;
 
 /** Tells the kinds of input apart by their first bytes. */
 final class Inputs {
     private static final int LOOK_AHEAD = 256;
     private static final int BUFFER_SIZE = 64 << 10;
-
-    /** One stack repeated over and over comes to about 300. */
-    private static final int GZIP_RATIO = 500;
 
     private Inputs() {}
 
@@ -41,10 +38,11 @@ final class Inputs {
         String name = settings.name;
         InputStream in = new BufferedInputStream(stream, BUFFER_SIZE);
         byte[] start = peek(in);
-        boolean isGzipped = start.length >= 2 && start[0] == 0x1f && start[1] == (byte) 0x8b;
-        Expansion gzip = isGzipped ? new Expansion("gzip", GZIP_RATIO, null) : null;
-        if (gzip != null) {
-            in = new BufferedInputStream(gunzip(in, gzip), BUFFER_SIZE);
+        Expansion gzip = null;
+        if (GzipStream.recognizes(start)) {
+            GzipStream unpacked = new GzipStream(in, BUFFER_SIZE);
+            gzip = unpacked.expansion;
+            in = new BufferedInputStream(unpacked, BUFFER_SIZE);
             start = peek(in);
         }
         if (start.length == 0) {
@@ -55,34 +53,11 @@ final class Inputs {
             Instant written = file == null || settings.onlySymfs
                     ? null
                     : Files.getLastModifiedTime(file).toInstant();
-            return new PerfData(name, in, isGzipped ? null : file, written, gzip, settings.heap);
+            return new PerfData(name, in, gzip != null ? null : file, written, gzip, settings.heap);
         }
         return TextStacks.recognizes(start)
-                ? new TextStacks(name, in, settings::addressSpace, settings.heap)
+                ? new TextStacks(name, in, gzip, settings::addressSpace, settings.heap)
                 : new Pprof(name, in, settings.heap);
-    }
-
-    private static InputStream gunzip(InputStream in, Expansion expansion) throws IOException {
-        return new GZIPInputStream(in, BUFFER_SIZE) {
-            @Override
-            protected void fill() throws IOException {
-                super.fill();
-                expansion.addPacked(len);
-            }
-
-            @Override
-            public int read(byte[] target, int offset, int length) throws IOException {
-                int count = super.read(target, offset, length);
-                expansion.addUnpacked(Math.max(count, 0));
-                return count;
-            }
-
-            // Were more promised, a buffer would read on, and drop what it already has if the stream is cut short.
-            @Override
-            public int available() {
-                return 0;
-            }
-        };
     }
 
     private static byte[] peek(InputStream in) throws IOException {

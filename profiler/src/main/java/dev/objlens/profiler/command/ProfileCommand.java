@@ -45,7 +45,7 @@ public final class ProfileCommand implements Command {
               --pid PID                   text: the process that the addresses are from; perf.data: only its samples
               --maps FILE                 text: a saved copy of /proc/PID/maps
               --symfs DIR                 the recorded machine's files, at their paths or all in DIR
-              --only-symfs                try no recorded path outside it, and not the running kernel
+              --only-symfs                try no recorded path outside --symfs, nor the running kernel
               --buildid-dir DIR           perf's build-id cache, if not ~/.debug
               --vmlinux FILE              the recorded kernel, with debug data
               --kallsyms FILE             a copy of the recorded machine's /proc/kallsyms

@@ -1,4 +1,4 @@
-/** What all readers use to stay within bounds: a heap of memory, a limit on unpacking, and lines of text. */
+/** What all readers use to stay within bounds: limits on unpacking, and lines and words of text. */
 @NullMarked
 package dev.objlens.profiler.input;
 

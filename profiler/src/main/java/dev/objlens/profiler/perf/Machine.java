@@ -17,8 +17,7 @@ final class Machine {
     private static final int ENDED_LIMIT = 4096;
 
     private static final int CACHE_BITS = 16;
-    private static final int TASK_BYTES = 256;
-    private static final int MAPPING_BYTES = 400;
+    private static final int TASK_BYTES = 384;
 
     /** Twice the longest that the kernel shows, which are those of its workers. */
     private static final int NAME_LIMIT = 128;
@@ -27,23 +26,26 @@ final class Machine {
     private final class Space {
         final AddressSpace mappings;
         long version = ++versions;
+        SpaceAccount account;
 
-        /** What was paid for the mappings that it did not inherit. */
-        long bytes;
+        Space() {
+            this(new AddressSpace(), new SpaceAccount(heap));
+        }
 
-        Space(AddressSpace mappings) {
+        Space(AddressSpace mappings, SpaceAccount account) {
             this.mappings = mappings;
+            this.account = account;
         }
 
         void add(Mapping mapping) {
-            int before = mappings.size();
-            int added = mappings.add(mapping).size() - before;
-            long cost = Math.max(
-                    -bytes,
-                    added * (MAPPING_BYTES + (added > 0 ? mapping.image().name().length() : 0L)));
-            heap.take(cost, "mappings");
-            bytes += cost;
+            mappings.add(mapping);
+            account.add(mapping.image().name().length(), mappings.size());
             version = ++versions;
+        }
+
+        Space forkedAs(int pid) {
+            account = account.fork();
+            return new Space(mappings.forkedAs(pid), account.sibling());
         }
     }
 
@@ -59,6 +61,13 @@ final class Machine {
         TaskGroup(int pid, Space space) {
             this.pid = pid;
             this.space = space;
+        }
+
+        void endExec() {
+            if (beforeExec != null) {
+                beforeExec.account.close();
+                beforeExec = null;
+            }
         }
     }
 
@@ -79,8 +88,8 @@ final class Machine {
     private final IntObjectHashMap<Task> tasks = new IntObjectHashMap<>();
     private final Queue<Task> ended = new ArrayDeque<>();
     private long versions;
-    private final Space kernel = new Space(new AddressSpace());
-    private final Space guest = new Space(new AddressSpace());
+    private final Space kernel;
+    private final Space guest;
     private Image kernelImage = Image.kernel("", 0, 0);
 
     /** Pairs of words: an address; then a space's version and whether the address is a return address, above its site. */
@@ -89,6 +98,8 @@ final class Machine {
     Machine(Sites sites, HeapShare heap) {
         this.heap = heap;
         this.sites = sites;
+        this.kernel = new Space();
+        this.guest = new Space();
     }
 
     static boolean isContext(long word) {
@@ -117,9 +128,9 @@ final class Machine {
         Task task = task(pid, tid);
         task.name = name.substring(0, Math.min(name.length(), NAME_LIMIT));
         if (isExec) {
-            drop(task.process.space);
+            task.process.endExec();
             task.process.beforeExec = task.process.space;
-            task.process.space = new Space(new AddressSpace());
+            task.process.space = new Space();
         }
     }
 
@@ -132,15 +143,21 @@ final class Machine {
         } else if (pid != tid) {
             process = task(pid, pid).process;
         } else {
-            process = new TaskGroup(
-                    pid, new Space(inherits ? parent.process.space.mappings.forkedAs(pid) : new AddressSpace()));
+            process = new TaskGroup(pid, inherits ? parent.process.space.forkedAs(pid) : new Space());
         }
         add(new Task(tid, process, parent.name.startsWith(":") ? ":" + tid : parent.name));
     }
 
     void exit(int tid) {
         Task task = tasks.get(tid);
-        if (task != null && ended.add(task) && ended.size() > ENDED_LIMIT) {
+        if (task == null) {
+            return;
+        }
+        if (tid == task.process.pid) {
+            task.process.endExec();
+        }
+        ended.add(task);
+        if (ended.size() > ENDED_LIMIT) {
             Task oldest = ended.remove();
             if (oldest.equals(tasks.get(oldest.tid))) {
                 forget(tasks.remove(oldest.tid));
@@ -180,7 +197,7 @@ final class Machine {
         if (before != null && inKernel && process.space.mappings.mappingAt(firstAddress) == null) {
             return before;
         }
-        process.beforeExec = null;
+        process.endExec();
         return process.space;
     }
 
@@ -201,7 +218,7 @@ final class Machine {
         Task task = tasks.get(tid);
         // The kernel reports -1 for the process of a thread that has all but ended.
         if (task == null || (task.process.pid != pid && pid != -1)) {
-            TaskGroup process = pid == tid ? new TaskGroup(pid, new Space(new AddressSpace())) : task(pid, pid).process;
+            TaskGroup process = pid == tid ? new TaskGroup(pid, new Space()) : task(pid, pid).process;
             task = new Task(tid, process, tid == 0 ? "swapper" : ":" + tid);
             add(task);
         }
@@ -220,12 +237,8 @@ final class Machine {
     private void forget(Task task) {
         heap.giveBack(TASK_BYTES);
         if (--task.process.tasks == 0) {
-            drop(task.process.space);
+            task.process.endExec();
+            task.process.space.account.close();
         }
-    }
-
-    private void drop(Space space) {
-        heap.giveBack(space.bytes);
-        space.bytes = 0;
     }
 }

@@ -30,6 +30,7 @@ final class RecordStream implements AutoCloseable {
     private final ReadableByteChannel in;
     private final Handler handler;
     private final Expansion expansion;
+    private final @Nullable Expansion gzip;
     private final ByteBuffer buffer;
 
     /** All compressed records are parts of one zstd stream, and a record may start in one and end in the next. */
@@ -41,8 +42,9 @@ final class RecordStream implements AutoCloseable {
     /** The bytes still to come of data that follows a record without being counted in its size. */
     private long toSkip;
 
-    RecordStream(String name, ReadableByteChannel in, ByteOrder order, Handler handler, @Nullable Expansion outer) {
-        this.expansion = new Expansion("zstd", ZSTD_RATIO, outer);
+    RecordStream(String name, ReadableByteChannel in, ByteOrder order, Handler handler, @Nullable Expansion gzip) {
+        this.expansion = new Expansion("zstd", ZSTD_RATIO, gzip);
+        this.gzip = gzip;
         this.name = name;
         this.in = in;
         this.handler = handler;
@@ -111,6 +113,10 @@ final class RecordStream implements AutoCloseable {
     }
 
     private void dispatch(ByteBuffer record, boolean outer) throws IOException {
+        Expansion source = outer ? gzip : expansion;
+        if (source != null) {
+            source.addItem();
+        }
         int type = Perf.type(record);
         int body = record.position() + RECORD_HEADER_SIZE;
         try {

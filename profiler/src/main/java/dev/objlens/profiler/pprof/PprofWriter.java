@@ -17,6 +17,10 @@ import java.util.Objects;
 
 /** Writes a new profile, with two values for each event: its samples, and the sum of their periods. */
 public final class PprofWriter {
+    // Every stack has values for every event, so many of both multiply.
+    private static final int FREE_EVENTS = 16;
+    private static final long VALUE_LIMIT = 1 << 27;
+
     private final Profile profile;
     private final Sites sites;
     private final List<Event> events;
@@ -34,6 +38,12 @@ public final class PprofWriter {
     /** The style's weight is the one that viewers start with. */
     public static void write(Profile profile, Sites sites, List<Event> events, Style style, OutputStream out)
             throws IOException {
+        int rows = profile.stacks().rows();
+        if (events.size() > FREE_EVENTS && (long) events.size() * rows > VALUE_LIMIT) {
+            throw style.heap()
+                    .refusal("its " + events.size() + " events times " + rows
+                            + " stacks are over the limit of 2^27 for pprof; --event picks one");
+        }
         ProfileOutput output = new ProfileOutput(out, style, 0, _ -> false);
         PprofWriter writer = new PprofWriter(profile, sites, events, output);
         writer.writeTypes(style.byPeriod());

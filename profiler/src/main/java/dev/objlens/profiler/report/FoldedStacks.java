@@ -52,13 +52,11 @@ final class FoldedStacks {
             texts[rank] = unsorted[order[rank]];
         }
         table = new StackTable(style.heap());
-        for (int row = 0; row < stacks.rows(); row++) {
-            if (profile.isOf(row, event)) {
-                String thread = profile.thread(row);
-                path[0] = ranks[threads.getOrDefault(thread, 0)];
-                int length = fold(stacks, row, !thread.isEmpty() || stacks.length(row) == 0 ? 1 : 0);
-                table.add(0, path, length, style.weight(event, stacks, row), 0);
-            }
+        for (int row : profile.rowsOf(event)) {
+            String thread = profile.thread(row);
+            path[0] = ranks[threads.getOrDefault(thread, 0)];
+            int length = fold(stacks, row, !thread.isEmpty() || stacks.length(row) == 0 ? 1 : 0);
+            table.add(0, path, length, style.weight(event, stacks, row), 0);
         }
         rows = IndirectSort.mergesort(0, table.rows(), table::compare);
     }

@@ -29,6 +29,10 @@ final class Labels {
 
     private static final int LABEL_BYTES = 200;
 
+    // A site may stand for a thousand inlined calls, and be in every stack many times.
+    private static final long FREE_FRAMES = 1 << 26;
+    private static final int FRAMES_PER_SITE = 32;
+
     /** What a label is made from. Many sites have the same, and names can be long. */
     private record Origin(
             @Nullable String function, @Nullable String file, int line, String module, Kind kind) {
@@ -57,6 +61,7 @@ final class Labels {
     private final Map<Origin, Integer> byOrigin = new HashMap<>();
     private final Map<String, String> baseNames = new HashMap<>();
     private final int[][] bySite;
+    private long framesLeft = FREE_FRAMES;
 
     /** Takes what tells two labels apart in this report. */
     Labels(Sites sites, Style style, Function<Label, String> identity) {
@@ -75,9 +80,16 @@ final class Labels {
         return labels.get(number);
     }
 
-    /** Returns the labels of a site, the innermost first. */
+    /** Returns the labels of a site, the innermost first, and counts them as work. */
     int[] of(int site) {
-        return bySite[site];
+        int[] frames = bySite[site];
+        framesLeft += FRAMES_PER_SITE - frames.length;
+        if (framesLeft < 0) {
+            throw style.heap()
+                    .refusal("its stacks are over the limit of " + FRAMES_PER_SITE
+                            + " inlined calls for each address; --no-inline leaves them out");
+        }
+        return frames;
     }
 
     int ofThread(String name) {

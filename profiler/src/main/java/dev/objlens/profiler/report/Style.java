@@ -47,7 +47,7 @@ public final class Style {
         return text.toString();
     }
 
-    HeapShare heap() {
+    public HeapShare heap() {
         return heap;
     }
 

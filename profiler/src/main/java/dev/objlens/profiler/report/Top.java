@@ -7,6 +7,7 @@ import dev.objlens.profiler.samples.Profile;
 import dev.objlens.profiler.samples.Sites;
 import dev.objlens.profiler.samples.StackTable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** A table of functions or lines, each with the weight of the stacks that end in it and that pass through it. */
@@ -17,6 +18,11 @@ public final class Top {
     private final Style style;
     private final long[] self;
     private final long[] total;
+    private final int[] lastRow;
+
+    /** The labels of the current table. A recording may have thousands of events, each with a few of them. */
+    private final BitSet met = new BitSet();
+
     private long all;
 
     private Top(Labels labels, Style style) {
@@ -24,32 +30,35 @@ public final class Top {
         this.style = style;
         this.self = new long[labels.count()];
         this.total = new long[labels.count()];
+        this.lastRow = new int[labels.count()];
     }
 
     /** Writes a table for each event, of at most {@code limit} rows. */
     public static void write(Profile profile, Sites sites, List<Event> events, Style style, int limit, Output out) {
-        Labels labels = new Labels(sites, style, label -> label.text() + "\0" + label.module());
+        Top top = new Top(new Labels(sites, style, label -> label.text() + "\0" + label.module()), style);
         for (Event event : events) {
+            top.sum(profile, event);
             if (!event.equals(events.getFirst())) {
                 out.sink().put('\n');
             }
-            Top top = new Top(labels, style);
-            top.sum(profile, event);
             top.print(event, limit, out);
         }
     }
 
     private void sum(Profile profile, Event event) {
+        for (int label = met.nextSetBit(0); label >= 0; label = met.nextSetBit(label + 1)) {
+            self[label] = 0;
+            total[label] = 0;
+        }
+        met.clear();
+        all = 0;
         StackTable stacks = profile.stacks();
-        int[] lastRow = new int[labels.count()];
-        for (int row = 0; row < stacks.rows(); row++) {
-            if (profile.isOf(row, event)) {
-                add(stacks, row, style.weight(event, stacks, row), lastRow);
-            }
+        for (int row : profile.rowsOf(event)) {
+            add(stacks, row, style.weight(event, stacks, row));
         }
     }
 
-    private void add(StackTable stacks, int row, long weight, int[] lastRow) {
+    private void add(StackTable stacks, int row, long weight) {
         all += weight;
         if (stacks.length(row) > 0) {
             self[labels.of(stacks.item(row, 0))[0]] += weight;
@@ -60,6 +69,9 @@ public final class Top {
                 // A recursive function counts once.
                 if (lastRow[label] != row + 1) {
                     lastRow[label] = row + 1;
+                    if (total[label] == 0) {
+                        met.set(label);
+                    }
                     total[label] += weight;
                 }
             }
@@ -68,7 +80,7 @@ public final class Top {
 
     private void print(Event event, int limit, Output out) {
         List<Integer> rows = new ArrayList<>();
-        for (int label = 0; label < total.length; label++) {
+        for (int label = met.nextSetBit(0); label >= 0; label = met.nextSetBit(label + 1)) {
             if (total[label] != 0 || self[label] != 0) {
                 rows.add(label);
             }

@@ -1,5 +1,6 @@
 package dev.objlens.profiler.samples;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.objlens.common.util.HeapShare;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,12 +12,18 @@ import java.util.function.Consumer;
 public final class Profile implements Consumer<Sample> {
     private record Context(Event event, String thread) {}
 
+    /** What belongs to one event: a tag for each thread name, and its rows. */
+    private static final class Part {
+        final Map<String, Integer> tags = new HashMap<>();
+        final IntArrayList rows = new IntArrayList();
+    }
+
     private static final int CONTEXT_BYTES = 160;
 
     private final HeapShare heap;
     private final StackTable stacks;
     private final List<Context> contexts = new ArrayList<>();
-    private final Map<Event, Map<String, Integer>> tags = new HashMap<>();
+    private final Map<Event, Part> parts = new HashMap<>();
 
     public Profile(HeapShare heap) {
         this.heap = heap;
@@ -25,15 +32,19 @@ public final class Profile implements Consumer<Sample> {
 
     @Override
     public void accept(Sample sample) {
-        Map<String, Integer> byThread = tags.computeIfAbsent(sample.event, _ -> new HashMap<>());
-        Integer tag = byThread.get(sample.thread);
+        Part part = parts.computeIfAbsent(sample.event, _ -> new Part());
+        Integer tag = part.tags.get(sample.thread);
         if (tag == null) {
             heap.take(CONTEXT_BYTES + sample.thread.length(), "thread names");
             tag = contexts.size();
-            byThread.put(sample.thread, tag);
+            part.tags.put(sample.thread, tag);
             contexts.add(new Context(sample.event, sample.thread));
         }
+        int newRow = stacks.rows();
         stacks.add(tag, sample.sites, sample.depth, sample.count, sample.period);
+        if (stacks.rows() > newRow) {
+            part.rows.add(newRow);
+        }
     }
 
     /** Returns the stacks, as numbers of sites, leaf first. */
@@ -42,15 +53,16 @@ public final class Profile implements Consumer<Sample> {
     }
 
     public boolean has(Event event) {
-        return tags.containsKey(event);
+        return parts.containsKey(event);
     }
 
-    public Event event(int row) {
-        return contexts.get(stacks.tag(row)).event();
+    public int[] rowsOf(Event event) {
+        Part part = parts.get(event);
+        return part == null ? new int[0] : part.rows.toArray();
     }
 
     public boolean isOf(int row, Event event) {
-        return event(row).equals(event);
+        return contexts.get(stacks.tag(row)).event().equals(event);
     }
 
     public String thread(int row) {

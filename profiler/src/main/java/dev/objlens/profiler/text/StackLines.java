@@ -78,6 +78,9 @@ final class StackLines {
         if (line.contains(";")) {
             addFolded(endsInNumber ? before : line, endsInNumber ? line.substring(countStart) : "1");
             hasFolded |= endsInNumber;
+            if (!endsInNumber && numberStart(line) > 0 && !(mayBeTitle && line.contains("; "))) {
+                throw badCount();
+            }
             if (endsInNumber || names.contains(null)) {
                 return true;
             }
@@ -88,10 +91,10 @@ final class StackLines {
             return true;
         }
         // Where addresses have "0x", a number without it is a count.
-        boolean hasCount = endsInNumber && Hex.hasPrefix(line);
-        String stranger = addRow(hasCount ? before : line);
+        int rowCount = !Hex.hasPrefix(line) ? 0 : endsInNumber ? countStart : rowCountStart(line);
+        String stranger = addRow(rowCount > 0 ? line.substring(0, rowCount) : line);
         if (stranger == null) {
-            count = hasCount ? count(line.substring(countStart)) : 1;
+            count = rowCount > 0 ? count(line.substring(rowCount)) : 1;
             return true;
         }
         if (endsInNumber && addresses.isEmpty() && !Hex.hasPrefix(line)) {
@@ -181,7 +184,7 @@ final class StackLines {
         if (names.size() == Sample.DEPTH_LIMIT || letters > TextLines.LINE_LIMIT) {
             throw tooDeep();
         }
-        if (Hex.isNumber(word, leastDigits)) {
+        if (Hex.isNumber(word, leastDigits) && !(leastDigits == BARE_DIGITS && isShortWord(word))) {
             addresses.add(Hex.parse(word));
             names.add(null);
         } else if (!word.isEmpty()) {
@@ -189,6 +192,15 @@ final class StackLines {
             names.add(word);
             letters += word.length();
         }
+    }
+
+    /** Such as {@code facade}. */
+    private static boolean isShortWord(String hex) {
+        boolean hasOnlyLetters = hex.length() < 8;
+        for (int i = 0; hasOnlyLetters && i < hex.length(); i++) {
+            hasOnlyLetters = hex.charAt(i) > '9';
+        }
+        return hasOnlyLetters;
     }
 
     private static String[] split(String text, String separator) throws BadLine {
@@ -205,15 +217,35 @@ final class StackLines {
 
     /** Returns where the decimal number that is the last of several words starts, or 0. */
     private static int countStart(String line) {
-        int start = Math.max(line.lastIndexOf(' '), line.lastIndexOf('\t')) + 1;
-        return isDecimal(line.substring(start)) ? start : 0;
+        int start = numberStart(line);
+        return start > 0 && isDecimal(line.substring(start)) ? start : 0;
+    }
+
+    /** As {@link #countStart}, but also for what is meant as a count and is none, such as {@code 1,234} or {@code 0.5}. */
+    private static int numberStart(String line) {
+        int start = line.length();
+        while (start > 0 && "0123456789,.-".indexOf(line.charAt(start - 1)) >= 0) {
+            start--;
+        }
+        return start > 0 && (line.charAt(start - 1) == ' ' || line.charAt(start - 1) == '\t') ? start : 0;
+    }
+
+    /** In a row, a comma alone may set off the count. */
+    private static int rowCountStart(String line) {
+        int start = numberStart(line);
+        int afterComma = line.lastIndexOf(',') + 1;
+        return start == 0 && afterComma > 0 && isDecimal(line.substring(afterComma)) ? afterComma : start;
     }
 
     private static long count(String text) throws BadLine {
         if (!isDecimal(text) || text.length() > 18) {
-            throw new BadLine("the count is no number below 10^18");
+            throw badCount();
         }
         return Long.parseLong(text);
+    }
+
+    private static BadLine badCount() {
+        return new BadLine("the count is no plain whole number below 10^18");
     }
 
     private static boolean isDecimal(String word) {

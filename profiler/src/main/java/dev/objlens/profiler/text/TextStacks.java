@@ -4,6 +4,7 @@ import dev.objlens.addr2line.Frame;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.AddressSpace;
+import dev.objlens.profiler.input.Expansion;
 import dev.objlens.profiler.input.TextLines;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Recording;
@@ -24,6 +25,7 @@ public final class TextStacks implements Recording {
 
     private final String name;
     private final InputStream in;
+    private final @Nullable Expansion gzip;
     private final HeapShare heap;
     private final Supplier<AddressSpace> spaceSupplier;
     private final Event event = new Event("samples", "count", true);
@@ -31,9 +33,11 @@ public final class TextStacks implements Recording {
     private @Nullable AddressSpace space;
 
     /** The address space is asked for at the first address. */
-    public TextStacks(String name, InputStream in, Supplier<AddressSpace> space, HeapShare heap) {
+    public TextStacks(
+            String name, InputStream in, @Nullable Expansion gzip, Supplier<AddressSpace> space, HeapShare heap) {
         this.name = name;
         this.in = in;
+        this.gzip = gzip;
         this.heap = heap;
         this.spaceSupplier = space;
     }
@@ -53,11 +57,15 @@ public final class TextStacks implements Recording {
         Sample first = null;
         long stacks = 0;
         long complaints = 0;
+        String firstComplaint = "";
         String unfinished = null;
         try {
             TextLines text = new TextLines(in);
             StackLines lines = new StackLines(text.preview());
             while (text.next()) {
+                if (gzip != null) {
+                    gzip.addItem();
+                }
                 try {
                     if (lines.add(text.text())) {
                         if (first != null && lines.isFolded()) {
@@ -75,8 +83,9 @@ public final class TextStacks implements Recording {
                         break;
                     }
                     if (complaints++ < (stacks == 0 ? 1 : COMPLAINT_LIMIT)) {
-                        listener.damage(
-                                name + ": line " + text.number() + ": " + e.getMessage() + "; the line is left out");
+                        String complaint = "line " + text.number() + ": " + e.getMessage();
+                        firstComplaint = complaints == 1 ? "; " + complaint : firstComplaint;
+                        listener.damage(name + ": " + complaint + "; the line is left out");
                     }
                 }
             }
@@ -91,7 +100,9 @@ public final class TextStacks implements Recording {
         }
         if (stacks == 0 || complaints > 2 * stacks) {
             throw new InputException(
-                    name, "is neither perf.data nor a pprof profile, and holds no stacks of addresses as text");
+                    name,
+                    "is neither perf.data nor a pprof profile, and holds no stacks of addresses as text"
+                            + firstComplaint);
         }
         if (first != null) {
             sink.accept(first);
