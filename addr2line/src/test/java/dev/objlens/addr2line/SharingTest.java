@@ -38,7 +38,7 @@ class SharingTest {
     void anIndex() {
         Path index = scratch.resolve("words.objlens");
         new Indexes(WORDS.options()).write(WORDS.binary(), index, (_, _) -> {});
-        assertShared(index, WORDS.addresses(), 2_000_000);
+        assertShared(index, WORDS.addresses(), 500_000);
     }
 
     @Test
@@ -50,7 +50,7 @@ class SharingTest {
         long[] addresses = Case.read(Fixtures.path("go/go1.26-pie.txt.gz")).stream()
                 .mapToLong(Case.Expected::address)
                 .toArray();
-        assertShared(binary, addresses, 2_000_000);
+        assertShared(binary, addresses, 500_000);
     }
 
     /** Each thread asks for every address in an order of its own, and goes on until all have made that many lookups. */

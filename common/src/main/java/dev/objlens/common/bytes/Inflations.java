@@ -6,7 +6,10 @@ import java.util.Map;
 
 /** The compressed parts of one file. Each is inflated once, and together they stay within what a real file holds. */
 final class Inflations {
-    private static final long FOR_ANY_FILE = 64 << 20;
+    /** zstd shrinks units that all include the same headers 400 times, so no ratio alone suits every real file. */
+    private static final long FOR_ANY_FILE =
+            Math.max(64 << 20, Runtime.getRuntime().maxMemory() / 4);
+
     private static final int TIMES_THE_FILE = 100;
     private static final long MOST = 64L << 30;
 
@@ -31,7 +34,9 @@ final class Inflations {
     synchronized void take(Bytes compressed, long size) {
         if (size < 0 || size > left) {
             throw compressed.error(
-                    0, "decompresses to more than the limit of 64 MiB and 100 times the file's size, or of 64 GiB");
+                    0,
+                    "decompresses to more than the limit of " + (FOR_ANY_FILE >> 20)
+                            + " MiB (which grows with -Xmx) and 100 times the file's size, or of 64 GiB");
         }
         left -= size;
     }

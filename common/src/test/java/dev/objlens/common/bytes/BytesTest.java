@@ -116,10 +116,12 @@ class BytesTest {
 
     @Test
     void thePartsOfAFileShareOneLimitAndEachCountsOnce() {
+        // Any file, however small, may inflate to a quarter of the heap.
+        long part = Runtime.getRuntime().maxMemory() / 4;
         Bytes file = Bytes.copyOf("file", new byte[100]);
-        file.slice("a", 0, 50).decompressed(Compression.ZSTD, 40 << 20);
-        file.slice("a again", 0, 50).decompressed(Compression.ZSTD, 40 << 20);
-        assertThatThrownBy(() -> file.slice("b", 1, 50).decompressed(Compression.ZSTD, 40 << 20))
+        file.slice("a", 0, 50).decompressed(Compression.ZSTD, part);
+        file.slice("a again", 0, 50).decompressed(Compression.ZSTD, part);
+        assertThatThrownBy(() -> file.slice("b", 1, 50).decompressed(Compression.ZSTD, part))
                 .hasMessageStartingWith("file: b: offset 0x0: decompresses to more than");
     }
 
