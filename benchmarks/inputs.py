@@ -10,7 +10,7 @@ from harness import LLVM, ROOT, WORK, call, output, prepared_text
 # Whoever profiles a command on another input, and changes the code for it, adds that input here.
 TUNED_ON = {
     "libc", "python", "libjvm", "vmlinux", "libclang-cpp", "libLLVM", "layouts", "python recording", "javac recording",
-    "x86-64 stack maps", "linked blobs", "generated overflows", "generated types",
+    "arm64", "clang", "x86-64 stack maps", "linked blobs", "generated overflows", "generated types",
 }
 
 

@@ -40,7 +40,7 @@ def googletest():
 
 
 def go():
-    script = 'for i in $(seq 10); do GOROOT=$(go env GOROOT) "$0" list -deps -test std cmd; done'
+    script = 'for i in $(seq 5); do GOROOT=$(go env GOROOT) "$0" list -deps -test std cmd; done'
     return recording("go", "The corpus's go", 20_000, ["sh", "-c", script, corpus("go.plain").path])
 
 
