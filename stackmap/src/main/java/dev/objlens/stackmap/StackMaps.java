@@ -56,7 +56,7 @@ public final class StackMaps {
                     throw new InputException(
                             file.bytes().name(), "has more than the limit of " + SECTION_LIMIT + " stack map sections");
                 }
-                List<TableLayout> layouts = TableScan.ofFile(contents(file, section), tables.size());
+                List<TableLayout> layouts = TableScan.of(contents(file, section), tables.size());
                 relocateOffsets(file, i, layouts);
                 FunctionPlaces places = new FunctionPlaces(file, i, layouts, names);
                 int slot = 0;
@@ -84,7 +84,7 @@ public final class StackMaps {
         List<StackMapTable> tables = new ArrayList<>();
         Bytes bytes = Bytes.wrap("stack maps in memory", section, Lifetime.automatic())
                 .withOrder(order);
-        for (TableLayout layout : TableScan.ofMemory(bytes)) {
+        for (TableLayout layout : TableScan.of(bytes, 0)) {
             tables.add(new StackMapTable(layout, null, 0));
         }
         return new StackMaps(tables).requireSound();

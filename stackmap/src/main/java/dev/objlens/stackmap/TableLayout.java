@@ -46,12 +46,10 @@ final class TableLayout {
     @Nullable
     FormatException damage;
 
-    private final boolean releases;
     private int[] checkpoints = new int[0];
 
     /** Takes whether the pass may give up the pages that it has read. */
-    TableLayout(Bytes section, long start, long end, boolean releases) {
-        this.releases = releases;
+    TableLayout(Bytes section, long start, long end) {
         this.section = section;
         this.start = start;
         this.data = section.segment()
@@ -195,7 +193,7 @@ final class TableLayout {
         largestRecord = Math.max(largestRecord, end - size);
         records++;
         size = end;
-        if ((records & (RELEASE_STEP - 1)) == 0 && releases) {
+        if ((records & (RELEASE_STEP - 1)) == 0) {
             release(records - RELEASE_STEP, RELEASE_STEP);
         }
         return true;

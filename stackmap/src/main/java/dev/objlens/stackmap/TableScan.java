@@ -15,24 +15,17 @@ final class TableScan {
 
     private final Bytes section;
     private final ByteReader in;
-    private final boolean releases;
     private long wasted;
     private int failures;
 
-    private TableScan(Bytes section, boolean releases) {
-        this.releases = releases;
+    private TableScan(Bytes section) {
         this.section = section;
         this.in = section.reader(0);
     }
 
     /** Takes the number of tables that the file's earlier sections have. */
-    static List<TableLayout> ofFile(Bytes section, int tablesBefore) {
-        return new TableScan(section, true).tables(tablesBefore);
-    }
-
-    /** Gives up no page: even a read-only segment can be the view of a private mapping that its owner has relocated. */
-    static List<TableLayout> ofMemory(Bytes section) {
-        return new TableScan(section, false).tables(0);
+    static List<TableLayout> of(Bytes section, int tablesBefore) {
+        return new TableScan(section).tables(tablesBefore);
     }
 
     private List<TableLayout> tables(int tablesBefore) {
@@ -48,7 +41,7 @@ final class TableScan {
             } else {
                 // Read again up to the next table, so that an inflated count does not make records of it.
                 long next = nextSoundTable(at + TableLayout.HEADER_SIZE);
-                tables.add(next == section.size() ? table : new TableLayout(section, at, next, releases));
+                tables.add(next == section.size() ? table : new TableLayout(section, at, next));
                 at = next;
             }
         }
@@ -56,7 +49,7 @@ final class TableScan {
     }
 
     private TableLayout tableAt(long offset) {
-        TableLayout table = new TableLayout(section, offset, section.size(), releases);
+        TableLayout table = new TableLayout(section, offset, section.size());
         if (table.damage != null) {
             failures++;
             wasted += Math.max(table.size, TableLayout.functionOffset(table.functions));

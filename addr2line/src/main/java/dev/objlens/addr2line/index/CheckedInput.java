@@ -70,6 +70,14 @@ final class CheckedInput {
     }
 
     void check(long offset, long length) {
+        long damage = firstDamage(offset, length);
+        if (damage >= 0) {
+            throw bytes.error(damage, "the index is damaged");
+        }
+    }
+
+    /** Returns where the first damaged page of a range starts, or -1. */
+    long firstDamage(long offset, long length) {
         long end = partOffsets[Format.CHECKSUMS];
         if (offset < 0 || length < 0 || length > end - offset) {
             throw bytes.error(offset, "the index refers to data past its end");
@@ -81,11 +89,12 @@ final class CheckedInput {
                 long start = (long) page << Format.PAGE_BITS;
                 if ((int) crc(start, Math.min(Format.PAGE_SIZE, end - start))
                         != checksums.getInt(page * Integer.BYTES)) {
-                    throw bytes.error(start, "the index is damaged");
+                    return start;
                 }
                 checked[page] = true;
             }
         }
+        return -1;
     }
 
     long[] words(long offset, long count) {

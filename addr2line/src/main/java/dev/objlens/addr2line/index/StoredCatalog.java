@@ -51,10 +51,8 @@ final class StoredCatalog implements Catalog {
         if (allChecked) {
             return;
         }
-        if (tablesChecked++ >= TABLES_CHECKED_SINGLY) {
-            input.check(records, recordsEnd - records);
-            allChecked = true;
-            return;
+        if (tablesChecked++ == TABLES_CHECKED_SINGLY) {
+            allChecked = input.firstDamage(records, recordsEnd - records) < 0;
         }
         for (int scope = 1; scope <= table.scopeCount(); scope++) {
             long record = records + table.functionKey(scope);

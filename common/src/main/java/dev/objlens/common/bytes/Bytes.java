@@ -54,7 +54,7 @@ public final class Bytes {
 
     /** Views memory without copying it. What is derived from it is allocated in {@code lifetime}. */
     public static Bytes wrap(String name, MemorySegment memory, Lifetime lifetime) {
-        return new Bytes(name, new FlatStorage(memory), memory.byteSize(), lifetime);
+        return new Bytes(name, FlatStorage.ofMemory(memory), memory.byteSize(), lifetime);
     }
 
     /** Copies an array off the heap. */

@@ -61,7 +61,7 @@ public final class Lifetime implements AutoCloseable {
             try (FileChannel channel = FileChannel.open(path)) {
                 watch.add(path, attributes);
                 long size = channel.size();
-                Storage storage = new FlatStorage(channel.map(FileChannel.MapMode.READ_ONLY, 0, size, arena));
+                Storage storage = FlatStorage.ofOwnMapping(channel.map(FileChannel.MapMode.READ_ONLY, 0, size, arena));
                 mapping = new Mapping(attributes, storage, size);
                 mappings.put(key, mapping);
             }

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** An ELF file: its headers, and the way to its tables. */
@@ -27,6 +28,8 @@ public final class ElfFile implements ObjectFile {
 
     /** About what a note takes on the heap. */
     private static final int NOTE_COST = 512;
+    /** The smallest note has 12 bytes, so this refuses none that is read only once. */
+    private static final int NOTE_WORK = 64;
 
     private final Bytes bytes;
     private final ElfHeader header;
@@ -228,11 +231,23 @@ public final class ElfFile implements ObjectFile {
 
     /** Returns the notes of all note sections or, where there is none, of all note segments. */
     public List<ElfNote> notes() {
+        return notes(_ -> true);
+    }
+
+    /** Returns the notes of one kind. A file may have a great many of others, as annobin's. */
+    public List<ElfNote> notes(String owner, int type) {
+        return notes(note -> note.type() == type && note.owner().equals(owner));
+    }
+
+    private List<ElfNote> notes(Predicate<ElfNote> wanted) {
         List<ElfNote> notes = new ArrayList<>();
         Allowance allowance = new Allowance(bytes, "the notes");
         Consumer<ElfNote> keep = note -> {
-            allowance.spend(NOTE_COST + note.storedOwner().size());
-            notes.add(note);
+            allowance.spend(NOTE_WORK + note.storedOwner().size());
+            if (wanted.test(note)) {
+                bytes.requireHeap("the notes", (long) notes.size() * NOTE_COST);
+                notes.add(note);
+            }
         };
         for (ElfSection section : sectionHeaders) {
             if (section.type() == Elf.SHT_NOTE) {
@@ -250,10 +265,8 @@ public final class ElfFile implements ObjectFile {
     }
 
     public @Nullable ElfNote buildIdNote() {
-        for (ElfNote note : notes()) {
-            if (note.type() == Elf.NT_GNU_BUILD_ID
-                    && note.owner().equals("GNU")
-                    && note.descriptor().size() > 0) {
+        for (ElfNote note : notes("GNU", Elf.NT_GNU_BUILD_ID)) {
+            if (note.descriptor().size() > 0) {
                 return note;
             }
         }

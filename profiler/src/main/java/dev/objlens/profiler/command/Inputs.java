@@ -1,8 +1,8 @@
 package dev.objlens.profiler.command;
 
 import dev.objlens.common.bytes.InputException;
-import dev.objlens.profiler.input.Expansion;
-import dev.objlens.profiler.input.GzipStream;
+import dev.objlens.common.util.Expansion;
+import dev.objlens.common.util.GzipStream;
 import dev.objlens.profiler.perf.PerfData;
 import dev.objlens.profiler.pprof.Pprof;
 import dev.objlens.profiler.samples.Recording;

@@ -1,4 +1,4 @@
-/** What all readers use to stay within bounds: limits on unpacking, and lines and words of text. */
+/** Lines and words of text, for all readers. */
 @NullMarked
 package dev.objlens.profiler.input;
 

@@ -2,9 +2,9 @@ package dev.objlens.profiler.perf;
 
 import dev.objlens.common.bytes.FormatException;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.Expansion;
 import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.Mapping;
-import dev.objlens.profiler.input.Expansion;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Recording;
 import dev.objlens.profiler.samples.Sample;

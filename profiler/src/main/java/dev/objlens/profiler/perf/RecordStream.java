@@ -5,7 +5,7 @@ import static dev.objlens.profiler.perf.Perf.RECORD_HEADER_SIZE;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import dev.objlens.common.bytes.FormatException;
-import dev.objlens.profiler.input.Expansion;
+import dev.objlens.common.util.Expansion;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;

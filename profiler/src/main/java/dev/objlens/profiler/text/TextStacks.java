@@ -2,9 +2,9 @@ package dev.objlens.profiler.text;
 
 import dev.objlens.addr2line.Frame;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.Expansion;
 import dev.objlens.common.util.HeapShare;
 import dev.objlens.profiler.AddressSpace;
-import dev.objlens.profiler.input.Expansion;
 import dev.objlens.profiler.input.TextLines;
 import dev.objlens.profiler.samples.Event;
 import dev.objlens.profiler.samples.Recording;

@@ -81,9 +81,9 @@ record Image(ObjectFile file, Identity identity) {
         String packageNote = null;
         if (file instanceof ElfFile elf) {
             packageNote = Notes.textOf(Notes.ofPackage(elf));
-            for (ElfNote note : elf.notes()) {
+            for (ElfNote note : elf.notes("GNU", Elf.NT_GNU_BUILD_ID)) {
                 Bytes other = note.descriptor();
-                if (note.type() == Elf.NT_GNU_BUILD_ID && note.owner().equals("GNU") && other.size() > 0) {
+                if (other.size() > 0) {
                     requireSame(file, note.descriptorOffset(), id, other.toArray(0, other.size()));
                 }
             }

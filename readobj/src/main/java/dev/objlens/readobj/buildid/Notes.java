@@ -3,6 +3,7 @@ package dev.objlens.readobj.buildid;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.elf.ElfNote;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The ELF notes that hold text: Go's build id and the package's description. */
@@ -33,11 +34,7 @@ final class Notes {
     }
 
     private static @Nullable ElfNote find(ElfFile file, String owner, int type) {
-        for (ElfNote note : file.notes()) {
-            if (note.type() == type && note.owner().equals(owner)) {
-                return note;
-            }
-        }
-        return null;
+        List<ElfNote> notes = file.notes(owner, type);
+        return notes.isEmpty() ? null : notes.getFirst();
     }
 }

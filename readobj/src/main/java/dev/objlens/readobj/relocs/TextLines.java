@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.util.GzipStream;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -16,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ final class TextLines {
     static boolean forEach(InputStream source, String name, Consumer<String> action) {
         try {
             InputStream in = new BufferedInputStream(source);
-            in = peek(in).startsWith("\u001f\u008b") ? new BufferedInputStream(new GZIPInputStream(in, BLOCK / 2)) : in;
+            in = peek(in).startsWith("\u001f\u008b") ? new BufferedInputStream(new GzipStream(in, BLOCK / 2)) : in;
             String start = peek(in);
             for (String magic : OTHER_ARCHIVES) {
                 if (start.startsWith(magic)) {

@@ -189,6 +189,21 @@ class VerifierTest {
     }
 
     @Test
+    void anIdIsFoundAmongAGreatManyNotes() throws IOException {
+        ElfBuilder elf = new ElfBuilder(8, ByteOrder.LITTLE_ENDIAN, Elf.EM_X86_64);
+        ElfBuilder.Fields notes = elf.fields();
+        for (int i = 0; i < 200_000; i++) {
+            notes.note("GA", 0x100);
+        }
+        elf.section(".note", Elf.SHT_NOTE, 0, 0, 0, notes.note("GNU", Elf.NT_GNU_BUILD_ID, 0x01010101, 0x01010101));
+        assertThat(Identity.of(elf.write(folder.resolve("annotated")))
+                        .getFirst()
+                        .id()
+                        .hex())
+                .startsWith("01010101");
+    }
+
+    @Test
     void aHugePackageNoteIsRefused() throws IOException {
         ElfBuilder elf = new ElfBuilder(8, ByteOrder.LITTLE_ENDIAN, Elf.EM_X86_64);
         elf.section(".note", Elf.SHT_NOTE, 0, 0, 0, elf.fields().note("FDO", 0xcafe1a7eL, new long[300_000]));

@@ -12,6 +12,7 @@ import dev.objlens.common.util.HeapShare;
 import dev.objlens.testdata.ElfBuilder;
 import dev.objlens.testdata.Run;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +32,26 @@ class LimitsTest {
     @Test
     void anEndlessLineIsRefused() {
         assertThatThrownBy(() -> Reports.ofLog("x".repeat(17 << 20))).hasMessageContaining("limit of 16 MiB");
+    }
+
+    @Test
+    void aLogBehindManyEmptyGzipMembersIsRead() throws IOException {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        byte[] empty = gzip(new byte[0]);
+        for (int i = 0; i < 100_000; i++) {
+            log.write(empty);
+        }
+        log.write(gzip("a.o:(s+0x0): relocation R_X86_64_32 out of range: 2 is not in [0, 1]".getBytes(UTF_8)));
+        assertThat(Reports.groups(Reports.of(Files.write(folder.resolve("log.gz"), log.toByteArray()), null)))
+                .hasSize(1);
+    }
+
+    @Test
+    void aGzipBombIsRefused() throws IOException {
+        Run run = Reports.run(
+                "",
+                Files.write(folder.resolve("log.gz"), gzip("\n".repeat(80 << 20).getBytes(UTF_8))));
+        assertThat(run.err()).contains("log.gz", "500 times its size").hasLineCount(1);
     }
 
     @Test
@@ -108,6 +130,14 @@ class LimitsTest {
                 assertThat(index.only(start, 9)).isEqualTo(found.size() == 1 ? found.getFirst() : null);
             }
         }
+    }
+
+    private static byte[] gzip(byte[] content) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
+            out.write(content);
+        }
+        return packed.toByteArray();
     }
 
     private static LogReader readInSmallHeap(CharSequence log) {

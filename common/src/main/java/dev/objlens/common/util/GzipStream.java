@@ -1,4 +1,4 @@
-package dev.objlens.profiler.input;
+package dev.objlens.common.util;
 
 import java.io.IOException;
 import java.io.InputStream;
