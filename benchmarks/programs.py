@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import OBJLENS, SCRATCH
 
-LIMIT_SECONDS = 600
+LIMIT_SECONDS = 120
 ENVIRONMENT = {**os.environ, "DEBUGINFOD_URLS": "", "OBJLENS_CACHE": str(SCRATCH / "empty"), "OBJLENS_JAVA_OPTS": ""}
 
 
@@ -98,7 +98,7 @@ class RoundTrips(Process):
                 start = time.perf_counter()
                 with contextlib.suppress(BrokenPipeError):
                     child.stdin.write(request)
-                while not complete(reply[-48:]):
+                while not complete(reply[-160:]):
                     if not (more := child.stdout.read(1 << 16)):
                         raise Failure("ended before its last reply")
                     reply += more

@@ -47,8 +47,9 @@ def stripped_go():
 
 
 def as_perf_asks(tool, file, statistic):
-    return RoundTrips([*tool, "-a", "-f", "-i", "-e", file.path], addresses(file.path, 10_000), marker=b"0\n",
-                      reply_end=rb"0x0+\n(?:\?\?\n)?\?\?:.\n", statistic=statistic)
+    """The marker is not 0, where some peers find the functions that the linker discarded."""
+    return RoundTrips([*tool, "-a", "-f", "-i", "-e", file.path], addresses(file.path, 10_000), marker=b"7fffffff0000\n",
+                      reply_end=rb"7fffffff0000\n.*\n\?\?:.\n", statistic=statistic)
 
 
 def peers_over_a_pipe(file, statistic):
