@@ -10,8 +10,11 @@ from harness import LLVM, ROOT, WORK, call, output, prepared_text
 # Whoever profiles a command on another input, and changes the code for it, adds that input here.
 TUNED_ON = {
     "libc", "python", "libjvm", "vmlinux", "libclang-cpp", "libLLVM", "layouts", "python recording", "javac recording",
-    "arm64", "clang", "x86-64 stack maps", "linked blobs", "generated overflows", "generated types",
+    "x86-64 stack maps", "linked blobs", "generated overflows", "generated types",
 }
+# These were tuned on for some parts only.
+LOOKUPS = {"addr2line", "symbolizer", "index", "java-api"}
+TUNED_ON_FOR = {"arm64": LOOKUPS, "clang": LOOKUPS, "ceph": {"readobj"}, "go": {"build-id"}}
 
 
 @dataclass
@@ -25,9 +28,8 @@ class Input:
     def path(self):
         return self.paths[0]
 
-    @property
-    def is_tuned_on(self):
-        return self.name in TUNED_ON
+    def is_tuned_on(self, part):
+        return self.name in TUNED_ON or part in TUNED_ON_FOR.get(self.name, ())
 
 
 def sized(name, label, *paths):

@@ -52,7 +52,7 @@ def comparison(ratio, better, worse):
     return f"{rounded(ratio)}x {better}" if ratio >= 1 else f"**{rounded(1 / ratio)}x {worse}**"
 
 
-def row(result):
+def row(part, result):
     job, peers = result.job, result.peers()
     ours = cost(result, OURS) if OURS in result.samples else f"**{result.failures[OURS]}**"
     fastest = f"{peers[0]} {cost(result, peers[0])}" if peers else "**none did the job**" if job.peers else "there is none"
@@ -65,7 +65,7 @@ def row(result):
     others = [f"{name} {duration(result.seconds(name))}" for name in peers[1:]]
     others += [f"{name} answers otherwise ({how})" for name, how in result.disagreements.items()]
     others += [f"**{name} {why}**" for name, why in result.failures.items() if name != OURS]
-    cells = [job.input.label, "yes" if job.input.is_tuned_on else "no", job.title, ours, fastest, time, memory, runs,
+    cells = [job.input.label, "yes" if job.input.is_tuned_on(part) else "no", job.title, ours, fastest, time, memory, runs,
              "; ".join(others)]
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
@@ -97,7 +97,7 @@ def write_table(part, results):
     peers = {name for result in results for name in result.job.peers}
     versions = [f"{project} {version(*command)}" for pattern, project, command in VERSIONS
                 if any(re.search(pattern, name) for name in peers)]
-    table = "\n".join([tally(results), "", HEAD, *map(row, results), "", ", ".join([setting(), *versions]) + "."])
+    table = "\n".join([tally(results), "", HEAD, *(row(part, result) for result in results), "", ", ".join([setting(), *versions]) + "."])
     text, found = re.subn(f"(<!-- table {part} -->\n).*?(<!-- end -->)", lambda marks: f"{marks[1]}\n{table}\n\n{marks[2]}",
                           PAGE.read_text(encoding="utf-8"), flags=re.DOTALL)
     if found != 1:
