@@ -47,9 +47,10 @@ choose_tuning() {
         ;;
     build-id | pad)
         # Each hash loop is optimized once: not again inside its callers, nor for the call that is running.
-        # The processor's SHA instructions are used only once the JDK's method below is optimized.
+        # The processor's SHA instructions are used only once the JDK's method below is optimized; so is a vector search.
         tuning=links
-        tuning_options="-XX:-AOTReplayTraining -XX:Tier4BackEdgeThreshold=2000000000 -XX:CompileCommand=quiet
+        tuning_options="-XX:-AOTReplayTraining -Xmn4m -XX:Tier4BackEdgeThreshold=2000000000 -XX:CompileCommand=quiet
+            -XX:CompileCommand=CompileThresholdScaling,java.lang.String::indexOf,0.001
             -XX:CompileCommand=CompileThresholdScaling,sun.security.provider.DigestBase::implCompressMultiBlock,0.001
             -XX:CompileCommand=dontinline,dev/objlens/common/hash/Blake3*.*
             -XX:CompileCommand=dontinline,dev/objlens/readobj/buildid/Hash*.update
@@ -59,7 +60,7 @@ choose_tuning() {
     stackmap | types)
         # Code that counts for the optimizing compiler is slower on two threads than on one.
         case $1 in
-        types) own="-Xmn160m -XX:SurvivorRatio=30 -XX:C1MaxInlineSize=80 -XX:Tier3InvocationThreshold=1200 -XX:Tier3MinInvocationThreshold=4" ;;
+        types) own="-Xmn32m -XX:C1MaxInlineSize=80 -XX:Tier3InvocationThreshold=1200 -XX:Tier3MinInvocationThreshold=4" ;;
         *) own="-Xmn16m -XX:MaxTenuringThreshold=0 -XX:PretenureSizeThreshold=512k -XX:C1MaxInlineSize=50" ;;
         esac
         tuning=general

@@ -1,7 +1,9 @@
 package dev.objlens.codeview;
 
+import static dev.objlens.common.util.Words.EACH_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.objlens.common.util.Words;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -16,9 +18,7 @@ final class Records {
     /** Lets a field be read before it is known to lie inside its record. */
     static final int SLACK = 128;
 
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long LOW_BITS = 0x0101010101010101L;
     private static final int LF_NUMERIC = 0x8000;
     /** The bytes that follow the tags LF_CHAR to LF_UOCTWORD; the strings among them are not numbers. */
     private static final byte[] NUMERIC_SIZES = {
@@ -57,11 +57,10 @@ final class Records {
     static int stringEnd(byte[] data, int start, int end) {
         int at = start;
         while (at < end) {
-            long word = (long) LONG.get(data, at);
-            long zeros = (word - LOW_BITS) & ~word & (LOW_BITS << 7);
+            long word = Words.littleEndian(data, at);
+            long zeros = (word - EACH_BYTE) & ~word & (EACH_BYTE << 7);
             if (zeros != 0) {
-                // Counts the bytes up to the first zero; the JVM's first compiler would call numberOfTrailingZeros.
-                return Math.min(at + (int) ((((zeros ^ (zeros - 1)) & LOW_BITS) * LOW_BITS) >>> 56) - 1, end);
+                return Math.min(at + Words.firstMarked(zeros), end);
             }
             at += Long.BYTES;
         }

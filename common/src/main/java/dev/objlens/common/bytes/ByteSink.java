@@ -149,7 +149,7 @@ public final class ByteSink {
     }
 
     private ByteSink hex(long value, int leastDigits, byte[] alphabet) {
-        int digits = Math.max(leastDigits, (Long.SIZE - Long.numberOfLeadingZeros(value | 1) + 3) / 4);
+        int digits = Math.max(leastDigits, hexDigits(value));
         reserve(digits);
         byte[] target = buffer;
         int start = size;
@@ -164,6 +164,14 @@ public final class ByteSink {
             target[--at] = alphabet[(int) rest];
         }
         return this;
+    }
+
+    /** The JVM's first compiler would call numberOfLeadingZeros, which branches more. */
+    private static int hexDigits(long value) {
+        int count = value >>> 32 == 0 ? 0 : 8;
+        count += value >>> (4 * count + 16) == 0 ? 0 : 4;
+        count += value >>> (4 * count + 8) == 0 ? 0 : 2;
+        return count + (value >>> (4 * count + 4) == 0 ? 1 : 2);
     }
 
     private void reserve(int length) {

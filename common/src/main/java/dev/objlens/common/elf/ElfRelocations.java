@@ -2,17 +2,22 @@ package dev.objlens.common.elf;
 
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
+import dev.objlens.common.util.Words;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a table of relocations in any encoding, which stands before its first entry at first. */
 public final class ElfRelocations {
     private final ElfHeader header;
+    private static final int LONG_TABLE = 1 << 20;
+
     private final RelocationEncoding encoding;
     private final ByteReader in;
     private final int word;
     private final boolean hasAddends;
     private final boolean mips64;
     private final int entrySize;
+    private final boolean readsWholeWords;
     private @Nullable PackedRelocations packed;
 
     private long offset;
@@ -34,6 +39,8 @@ public final class ElfRelocations {
         this.hasAddends = packed == null ? encoding == RelocationEncoding.RELA : packed.hasAddends;
         this.mips64 = header.machine() == Elf.EM_MIPS && word == 8;
         this.entrySize = word * (hasAddends ? 3 : 2);
+        this.readsWholeWords =
+                word == Long.BYTES && table.order() == ByteOrder.LITTLE_ENDIAN && table.size() >= LONG_TABLE;
     }
 
     public RelocationEncoding encoding() {
@@ -77,16 +84,16 @@ public final class ElfRelocations {
         if (in.remaining() < entrySize) {
             return false;
         }
-        offset = in.unsigned(word);
+        offset = nextWord();
         if (mips64) {
             symbol = in.u32();
             type = in.u8() << 24 | in.u8() << 16 | in.u8() << 8 | in.u8();
         } else {
-            long info = in.unsigned(word);
+            long info = nextWord();
             symbol = symbolOf(info, word);
             type = typeOf(info, word);
         }
-        addend = hasAddends ? in.signed(word) : 0;
+        addend = !hasAddends ? 0 : word == Long.BYTES ? nextWord() : in.signed(word);
         return true;
     }
 
@@ -96,6 +103,15 @@ public final class ElfRelocations {
 
     static int typeOf(long info, int word) {
         return word == 8 ? (int) info : (int) info & 0xff;
+    }
+
+    private long nextWord() {
+        if (!readsWholeWords || in.windowEnd() - in.windowIndex() < Long.BYTES) {
+            return in.unsigned(word);
+        }
+        long value = Words.littleEndian(in.window(), in.windowIndex());
+        in.skip(Long.BYTES);
+        return value;
     }
 
     private boolean nextOf(PackedRelocations source) {

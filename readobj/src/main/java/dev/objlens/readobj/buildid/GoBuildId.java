@@ -20,7 +20,8 @@ final class GoBuildId {
     private static final int TEXT_SEARCHED = 32 << 10;
     private static final int PART_LENGTH = 20;
     private static final int HASH_BYTES = 15;
-    private static final int SCAN_STEP = 256 << 10;
+    private static final int SCAN_STEP = 32 << 10;
+    private static final int FLAGS_LIMIT = 256 << 10;
     /** A program holds its id once or twice. */
     private static final int COPY_LIMIT = 1 << 16;
 
@@ -107,7 +108,7 @@ final class GoBuildId {
 
     private static String recordedLinkerFlags(Bytes file) {
         List<Long> found = occurrences(file, "\nbuild\t-ldflags=", 1);
-        String rest = found.isEmpty() ? "" : textAt(file, found.getFirst() + 1, SCAN_STEP);
+        String rest = found.isEmpty() ? "" : textAt(file, found.getFirst() + 1, FLAGS_LIMIT);
         return rest.substring(0, rest.contains("\n") ? rest.indexOf('\n') : rest.length());
     }
 

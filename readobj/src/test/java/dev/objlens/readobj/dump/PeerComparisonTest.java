@@ -146,6 +146,23 @@ class PeerComparisonTest {
     }
 
     @Test
+    void megabytesOfRelocationsAndStringsOfAnyBytes() throws IOException {
+        ElfBuilder elf = new ElfBuilder(8, ByteOrder.LITTLE_ENDIAN, Elf.EM_X86_64);
+        ElfBuilder.Fields relocations = elf.fields();
+        ElfBuilder.Fields strings = elf.fields();
+        Random random = new Random(3);
+        for (int i = 0; i < 50_000; i++) {
+            relocations.relocation(random.nextLong() >>> (i % 64), 0, i % 11).words(random.nextLong() >> (i % 64));
+            strings.put(1, i % 7 == 0 ? random.nextInt(256) : ' ' + random.nextInt(95));
+        }
+        int table = elf.symbolTable(
+                elf.fields().symbol(0, 0, 0, 0, 0, 0), elf.fields().string(""));
+        elf.section(".rela", Elf.SHT_RELA, 0, table, 24, relocations);
+        elf.section("strings", Elf.SHT_PROGBITS, 0, 0, 0, strings);
+        Readobj.assertSameAsPeer("-r -p strings", elf.write(folder.resolve("long")));
+    }
+
+    @Test
     void machOWithAnUnknownProcessorAndANamelessSection() throws IOException {
         byte[] content = Files.readAllBytes(Readobj.FILES.resolve("macho-powerpc.o"));
         content[7] = 99;
