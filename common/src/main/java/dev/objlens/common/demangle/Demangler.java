@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.common.bytes.ByteSink;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the symbols of C++ (Itanium ABI) and Rust (legacy and v0) back into names, telling the schemes
@@ -27,6 +29,11 @@ public final class Demangler {
         /** Reads what is not a symbol as a type, such as {@code PKc} from {@code typeid}. */
         TYPES
     }
+
+    /** Making one takes as long as using it. One that has grown for a long name is not kept. */
+    private static final AtomicReference<@Nullable Demangler> SPARE = new AtomicReference<>();
+
+    private static final int SHORT_NAME = 16 << 10;
 
     private final Cursor in = new Cursor();
     private final RustV0 rust = new RustV0(in);
@@ -65,8 +72,17 @@ public final class Demangler {
     /** Returns the name in GNU's spelling, or the argument itself if it cannot be demangled. */
     public static String demangle(String name) {
         byte[] bytes = name.getBytes(UTF_8);
-        ByteSink out = new ByteSink();
-        return new Demangler(Spelling.GNU).demangle(bytes, 0, bytes.length, out) ? out.toString() : name;
+        if (!hasKnownPrefix(bytes, 0, bytes.length)) {
+            return name;
+        }
+        Demangler spare = SPARE.getAndSet(null);
+        Demangler demangler = spare != null ? spare : new Demangler(Spelling.GNU);
+        ByteSink out = new ByteSink(2 * Math.min(bytes.length, SHORT_NAME));
+        String result = demangler.demangle(bytes, 0, bytes.length, out) ? out.toString() : name;
+        if (Math.max(bytes.length, result.length()) <= SHORT_NAME) {
+            SPARE.set(demangler);
+        }
+        return result;
     }
 
     /**

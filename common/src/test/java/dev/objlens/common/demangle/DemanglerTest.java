@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.demangle.Demangler.Spelling;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,6 +107,14 @@ class DemanglerTest {
     void decodesLegacyRustNamesInLlvmsSpellingToo() {
         assertThat(Samples.demangle(new Demangler(Spelling.LLVM), "_ZN10_$LT$T$GT$1f17h0123456789abcdefE.llvm.7"))
                 .isEqualTo("<T>::f (.llvm.7)");
+    }
+
+    @Test
+    void threadsMayShareTheStaticMethod() {
+        assertThat(IntStream.range(0, 100_000)
+                        .parallel()
+                        .filter(i -> !Demangler.demangle("_Z1fILi" + i + "EEvv").equals("void f<" + i + ">()")))
+                .isEmpty();
     }
 
     @Test
