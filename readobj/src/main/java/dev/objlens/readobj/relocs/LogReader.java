@@ -39,6 +39,7 @@ final class LogReader implements Consumer<String> {
     private HeapShare heap = new HeapShare("", 0);
     private long unparsedCount;
     private boolean foundAny;
+    private String firstLine = "";
     /** The last message, to which the lines that follow may add. */
     private @Nullable Diagnostic pending;
 
@@ -52,9 +53,17 @@ final class LogReader implements Consumer<String> {
         parser = new MessageParser();
         heap = new HeapShare(name, heapLimit - tally.heldBytes());
         foundAny = false;
+        firstLine = "";
+        long unparsedBefore = unparsedCount;
         try {
             if (TextLines.forEach(in, name, this) && !foundAny) {
                 throw new InputException(name, "is neither a log nor an ELF file given by its path");
+            }
+            // With -M, the linker's messages may follow its map.
+            if (!foundAny && unparsedCount == unparsedBefore && MapParser.opensMap(firstLine)) {
+                throw new InputException(
+                        name,
+                        "is a link map, which shows no overflows; give it with --map, beside the link's log or output");
             }
         } finally {
             countPending();
@@ -63,6 +72,9 @@ final class LogReader implements Consumer<String> {
 
     @Override
     public void accept(String line) {
+        if (firstLine.isEmpty()) {
+            firstLine = line.strip();
+        }
         int arrows = line.indexOf('>', 0, Math.min(line.length(), PREFIX_LIMIT));
         int defined = arrows < 0 ? -1 : line.indexOf(DEFINED_IN, arrows, Math.min(line.length(), PREFIX_LIMIT));
         if (defined >= 0) {

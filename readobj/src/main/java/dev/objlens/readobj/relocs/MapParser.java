@@ -1,5 +1,6 @@
 package dev.objlens.readobj.relocs;
 
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,17 @@ final class MapParser implements Consumer<String> {
 
     /** lld and mold indent an input section by this much, and a symbol by twice as much. */
     private static final int INDENT = 8;
+
+    /** The parts that GNU ld and gold may put before the sections. */
+    private static final List<String> GNU_OPENINGS = List.of(
+            "Archive member included ",
+            "As-needed library included ",
+            "Merging program properties",
+            "Local IFUNC function ",
+            "Allocating common symbols",
+            "Discarded input sections",
+            "There are no discarded input sections",
+            "Memory Configuration");
 
     private final LinkMap map;
     private Dialect dialect = Dialect.NOT_YET_KNOWN;
@@ -42,6 +54,17 @@ final class MapParser implements Consumer<String> {
         } catch (NumberFormatException e) {
             // Maps also hold the script's text and tables of other things.
         }
+    }
+
+    /** Tells whether a map can start with this line. */
+    static boolean opensMap(String line) {
+        String heading = line.strip();
+        for (String opening : GNU_OPENINGS) {
+            if (heading.startsWith(opening)) {
+                return true;
+            }
+        }
+        return dialectOf(heading) != Dialect.NOT_YET_KNOWN;
     }
 
     private static Dialect dialectOf(String heading) {

@@ -207,6 +207,21 @@ class LogTest {
     }
 
     @Test
+    void aMapInPlaceOfTheLogGivesNoAllClear() throws IOException {
+        for (String linker : List.of("lld", "mold", "bfd", "gold")) {
+            String map = Files.readString(Reports.fixture("x86_64/" + linker + ".map"));
+            String log = Files.readString(Reports.fixture("x86_64/" + linker + ".log"));
+            Run alone = Reports.run("\r\n" + map);
+            assertThat(alone.err()).contains("standard input: is a link map").hasLineCount(1);
+            assertThat(alone.status()).isEqualTo(1);
+            assertThat(alone.out()).isEmpty();
+            assertThat(Reports.run(map + log).succeeded())
+                    .isEqualTo(Reports.run(log).succeeded());
+            assertThat(Reports.run("cc -Wl,-M a.o\n" + map).succeeded()).contains("No relocation overflows");
+        }
+    }
+
+    @Test
     void badInputGetsOneLineAndNoAllClear() throws IOException {
         Path cut = Files.write(folder.resolve("cut.gz"), new byte[] {0x1f, (byte) 0x8b, 8});
         Map<String, List<Object>> cases = Map.of(
