@@ -23,6 +23,8 @@ final class SourceScanner {
     private int[] headers = new int[offsets.length];
     private long[] hashes = new long[offsets.length];
     private int count;
+    /** Whether an LF_ENDPRECOMP has been read. It is not merged, so no record may name it. */
+    private boolean hasMark;
 
     SourceScanner(RecordHash recordHash) {
         this.recordHash = recordHash;
@@ -53,8 +55,8 @@ final class SourceScanner {
         for (int offset = (int) source.start(); offset < source.records().size(); ) {
             int first = count;
             offset = readBatch(source.records(), offset);
-            // Only hashing tells a later record from a cycle or an index out of range.
-            if (!fields.namesOnlyEarlier(window.data, source.indexOf(first))) {
+            // Only hashing tells a good index from a cycle, one out of range or that of the mark.
+            if (hasMark || !fields.namesOnlyEarlier(window.data, source.indexOf(first))) {
                 return false;
             }
         }
@@ -87,6 +89,7 @@ final class SourceScanner {
 
     private void begin() {
         count = 0;
+        hasMark = false;
         window.clear();
     }
 
@@ -104,9 +107,14 @@ final class SourceScanner {
         System.arraycopy(fields.headers(), 0, headers, count, found);
         for (int i = 0; i < found; i++) {
             offsets[count + i] = offset + fields.start(i) - start;
+            hasMark |= isMark(count + i);
         }
         count += found;
         return offset + fields.start(found) - start;
+    }
+
+    private boolean isMark(int record) {
+        return headers[record] >>> 16 == Leaf.LF_ENDPRECOMP;
     }
 
     private void grow(Bytes records) {
@@ -123,7 +131,9 @@ final class SourceScanner {
         for (int field = 0, all = fields.count(); field < all; field++) {
             int target = source.resolve(fields.index(field), fields.namesId(field));
             targets[field] = target;
-            if (target >= first + fields.owner(field) || ~target >= baseCount) {
+            if (target >= first + fields.owner(field)
+                    || ~target >= baseCount
+                    || (hasMark && target >= 0 && isMark(target))) {
                 earlier = false;
             }
         }
@@ -185,6 +195,9 @@ final class SourceScanner {
                 if (target >= count || ~target >= baseHashes.length) {
                     int end = target < 0 ? Leaf.FIRST_INDEX + baseHashes.length : source.indexOf(count);
                     throw fault(number, field, "is out of range: the last is 0x" + Integer.toHexString(end - 1));
+                }
+                if (target >= 0 && isMark(target)) {
+                    throw fault(number, field, "names the LF_ENDPRECOMP mark");
                 }
                 if (target >= 0 && !hashed.get(target)) {
                     if (entered.get(target)) {

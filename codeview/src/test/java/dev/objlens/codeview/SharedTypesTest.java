@@ -91,6 +91,23 @@ class SharedTypesTest {
     }
 
     @Test
+    void aRecordThatNamesTheEndMarkCostsOnlyItsFile() throws IOException {
+        byte[] mark = record(Leaf.LF_ENDPRECOMP, SIGNATURE);
+        Path good = object(folder.resolve("good.obj"), pointer(0x70));
+        for (byte[] records : List.of(bytes(4, mark, pointer(0x1000)), bytes(4, pointer(0x1001), mark))) {
+            for (String section : List.of(".debug$P", ".debug$T")) {
+                Path bad = object(folder.resolve("bad.obj"), Map.of(section, records, ".debug$S", objectName()));
+                Run run = types("stats", "--json", bad, good);
+                assertThat(run.err())
+                        .contains("bad.obj: " + section, "names the LF_ENDPRECOMP mark")
+                        .hasLineCount(1);
+                assertThat(run.status()).isEqualTo(1);
+                assertThat(JsonTree.parse(run.out()).text("tpiRecords")).isEqualTo("1");
+            }
+        }
+    }
+
+    @Test
     void aDamagedFileAtTheStoredPathDoesNotHideTheOneBesideTheObject() throws IOException {
         byte[] guid = server("vc140.pdb", Samples.compiled());
         Path stored = Files.createDirectory(folder.resolve("old")).resolve("vc140.pdb");
