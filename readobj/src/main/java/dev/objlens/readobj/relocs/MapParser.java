@@ -56,9 +56,8 @@ final class MapParser implements Consumer<String> {
         }
     }
 
-    /** Tells whether a map can start with this line. */
-    static boolean opensMap(String line) {
-        String heading = line.strip();
+    /** Tells whether a map can start with this line, which has no space around it. */
+    static boolean opensMap(String heading) {
         for (String opening : GNU_OPENINGS) {
             if (heading.startsWith(opening)) {
                 return true;
