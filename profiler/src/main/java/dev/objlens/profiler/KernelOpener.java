@@ -14,12 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the kernel and its modules: from their ELF files where those are found, and else from a list of symbols. */
 final class KernelOpener {
-    private static final List<String> VMLINUX_PLACES = List.of(
-            "/usr/lib/debug/boot/vmlinux-RELEASE",
-            "/usr/lib/debug/lib/modules/RELEASE/vmlinux",
-            "/lib/modules/RELEASE/build/vmlinux",
-            "/boot/vmlinux-RELEASE");
-
     private final ResolverOptions options;
     private final RecordedFiles recorded;
     private final KallsymsSearch lists;
@@ -115,9 +109,9 @@ final class KernelOpener {
             }
             String release = kernel.release();
             if (release != null && kernel.buildId() != null) {
-                for (String place : VMLINUX_PLACES) {
-                    Path root = options.root != null ? options.root : Path.of("/");
-                    search.offerTrusted(BuildSearch.under(root, place.replace("RELEASE", release)));
+                Path root = options.root != null ? options.root : Path.of("/");
+                for (Path place : InstalledKernels.vmlinuxPaths(root, release)) {
+                    search.offerTrusted(place);
                 }
             }
             search.offerCaches(recorded.caches);
