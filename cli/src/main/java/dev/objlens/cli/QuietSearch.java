@@ -21,6 +21,11 @@ public record QuietSearch(DebugSearch.Listener listener) implements DebugSearch.
     }
 
     @Override
+    public void wrongDownload(String message) {
+        listener.wrongDownload(message);
+    }
+
+    @Override
     public void downloading(String url, long received, long total) {
         listener.downloading(url, received, total);
     }

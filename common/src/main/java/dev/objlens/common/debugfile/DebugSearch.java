@@ -28,6 +28,15 @@ public final class DebugSearch {
             warning(message);
         }
 
+        /**
+         * Tells that a server sent a whole file that is damaged, of another build or without the wanted data, so that
+         * asking again will not help. By default that is a warning. A failure that may pass, such as an error status, a
+         * web page or a transfer that may have been cut short, goes to {@link #warning} alone.
+         */
+        default void wrongDownload(String message) {
+            warning(message);
+        }
+
         /** Tells how many bytes of a download have arrived; {@code total} is -1 if the server did not say. */
         default void downloading(String url, long received, long total) {}
 

@@ -91,7 +91,12 @@ public final class Debuginfod {
         if (!Files.isRegularFile(entry) || Files.size(entry) == 0) {
             return false;
         }
-        String fault = faultOf(entry, wanted);
+        String fault;
+        try {
+            fault = faultOf(entry, wanted);
+        } catch (InputException e) {
+            fault = e.messageWithout(entry);
+        }
         if (fault != null) {
             listener.tried(entry.toString(), "rejected: " + fault);
         }
@@ -133,8 +138,6 @@ public final class Debuginfod {
                 return "holds no code";
             }
             return opened.hasSymbolTable() ? null : "has no debug data";
-        } catch (InputException e) {
-            return e.messageWithout(file);
         }
     }
 }

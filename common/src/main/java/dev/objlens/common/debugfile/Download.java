@@ -35,25 +35,25 @@ final class Download {
 
     static final String HEADERS_FILE = "DEBUGINFOD_HEADERS_FILE";
 
+    /** What went wrong, which decides whether to try again. */
+    enum Fault {
+        /** The connection failed, broke or timed out. */
+        TRANSPORT,
+        /** The server answered with a status of 500 or above, or not in HTTP. */
+        SERVER_ERROR,
+        /** The server's whole file arrived, and is not the wanted one. */
+        WRONG_FILE,
+        /** Anything else that another try at once would not change, such as a denial or a limit. */
+        OTHER
+    }
+
     /** A fault of the server or of the way to it, as opposed to one of the cache. */
     static final class Failure extends RuntimeException {
-        private final boolean ofTransport;
-        /** Whether another try may succeed. */
-        private final boolean mayPass;
+        final Fault fault;
 
-        Failure(String message, boolean ofTransport) {
-            this(message, ofTransport, ofTransport);
-        }
-
-        private Failure(String message, boolean ofTransport, boolean mayPass) {
+        Failure(Fault fault, String message) {
             super(message);
-            this.ofTransport = ofTransport;
-            this.mayPass = mayPass;
-        }
-
-        /** Tells whether the connection failed, broke or timed out. */
-        boolean isOfTransport() {
-            return ofTransport;
+            this.fault = fault;
         }
     }
 
@@ -68,6 +68,7 @@ final class Download {
     private volatile InputStream body = InputStream.nullInputStream();
     private long size;
     private long retries;
+    private boolean isWholeFile;
 
     Download(String url, Map<String, String> environment) {
         this.url = url;
@@ -93,7 +94,7 @@ final class Download {
             try {
                 return request();
             } catch (Failure e) {
-                if (!e.mayPass || !takeRetry()) {
+                if ((e.fault != Fault.TRANSPORT && e.fault != Fault.SERVER_ERROR) || !takeRetry()) {
                     throw e;
                 }
             } finally {
@@ -123,17 +124,19 @@ final class Download {
                 } else if (status == 404) {
                     return false;
                 } else if (status / 100 != 3 || location == null) {
-                    throw new Failure("HTTP status " + status, false, status / 100 == 5 || status < 0);
+                    throw new Failure(
+                            status / 100 == 5 || status < 0 ? Fault.SERVER_ERROR : Fault.OTHER,
+                            "HTTP status " + status);
                 }
                 place = redirected(place, location);
             }
-            throw new Failure("more than " + REDIRECT_LIMIT + " redirects", false);
+            throw new Failure(Fault.OTHER, "more than " + REDIRECT_LIMIT + " redirects");
         } catch (FileNotFoundException e) {
             return false;
         } catch (IOException e) {
             throw failure(e);
         } catch (IllegalArgumentException e) {
-            throw new Failure("not a valid URL or header", false);
+            throw new Failure(Fault.OTHER, "not a valid URL or header");
         }
     }
 
@@ -142,6 +145,10 @@ final class Download {
         body = opened.getInputStream();
         size = opened.getContentLengthLong();
         checkSize(size);
+        // A body that ends only where the connection does could be cut short unnoticed.
+        boolean hasKnownEnd = size >= 0 || "chunked".equalsIgnoreCase(opened.getHeaderField("Transfer-Encoding"));
+        boolean isPage = String.valueOf(opened.getContentType()).startsWith("text/html");
+        isWholeFile = hasKnownEnd && !isPage;
         // A server that sends its headers and then falls silent must not be chosen over the others.
         byte[] first = body.readNBytes(1);
         body = UnpackedStream.withPrefix(first, first.length, body);
@@ -172,18 +179,23 @@ final class Download {
                     receivedAtMark = received;
                     markedAt = now();
                 } else if (now() - markedAt > timeoutMillis) {
-                    throw new Failure("timed out", true);
+                    throw new Failure(Fault.TRANSPORT, "timed out");
                 }
                 if (now() - startedAt > totalMillis) {
-                    throw new Failure("took longer than DEBUGINFOD_MAXTIME", false);
+                    throw new Failure(Fault.OTHER, "took longer than DEBUGINFOD_MAXTIME");
                 }
             }
         } finally {
             listener.downloadEnded(shown);
         }
         if (received < size) {
-            throw new Failure("the transfer ended after " + received + " of " + size + " bytes", true);
+            throw new Failure(Fault.TRANSPORT, "the transfer ended after " + received + " of " + size + " bytes");
         }
+    }
+
+    /** Tells whether what {@link #copyTo} copied is surely all of the server's file, and not a proxy's or login page. */
+    boolean isWholeFile() {
+        return isWholeFile;
     }
 
     /** Ends the request, from any thread. */
@@ -244,7 +256,7 @@ final class Download {
     private static URI redirected(URI from, String location) {
         URI to = from.resolve(location);
         if (!"https".equals(to.getScheme()) && !("http".equals(to.getScheme()) && "http".equals(from.getScheme()))) {
-            throw new Failure("refused a redirect from " + from.getScheme() + " to " + to.getScheme(), false);
+            throw new Failure(Fault.OTHER, "refused a redirect from " + from.getScheme() + " to " + to.getScheme());
         }
         return to;
     }
@@ -259,18 +271,18 @@ final class Download {
 
     private void checkSize(long bytes) {
         if (bytes > sizeLimit) {
-            throw new Failure("the file is larger than DEBUGINFOD_MAXSIZE", false);
+            throw new Failure(Fault.OTHER, "the file is larger than DEBUGINFOD_MAXSIZE");
         }
     }
 
     private static Failure failure(IOException cause) {
         return new Failure(
+                Fault.TRANSPORT,
                 switch (cause) {
                     case SocketTimeoutException _ -> "timed out";
                     case UnknownHostException _ -> "unknown host";
                     default -> Objects.requireNonNullElse(cause.getMessage(), "the connection failed");
-                },
-                true);
+                });
     }
 
     /** Zero or less means no limit. */

@@ -2,6 +2,7 @@ package dev.objlens.common.debugfile;
 
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.debugfile.DebugSearch.Listener;
+import dev.objlens.common.debugfile.Download.Fault;
 import dev.objlens.common.output.CacheFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Fetches a file into a cache from the first of several servers that has it. It serves debuginfod and symbol servers,
  * and follows the proxy variables and the {@code DEBUGINFOD_} variables for limits and retries. Threads may share one.
  */
-public final class Downloader {
+final class Downloader {
     /** How a fetch ended. */
-    public enum Outcome {
+    enum Outcome {
         /** The file passed its check and is in the cache. */
         STORED,
         /** Every server answered that it has no such file. */
@@ -29,8 +30,12 @@ public final class Downloader {
     }
 
     /** Judges a download before it enters the cache. */
-    public interface Check {
-        /** Returns why the file is not the wanted one, or null if it is. */
+    interface Check {
+        /**
+         * Returns why the file is not the wanted one, or null if it is.
+         *
+         * @throws InputException if it cannot be read
+         */
         @Nullable
         String faultOf(Path file);
     }
@@ -84,7 +89,7 @@ public final class Downloader {
      *
      * @param service what warnings call the servers, such as "symbol server"
      */
-    public static Downloader of(String service, Map<String, String> environment) {
+    static Downloader of(String service, Map<String, String> environment) {
         Map<String, String> shared = new HashMap<>(environment);
         shared.remove(Download.HEADERS_FILE);
         return new Downloader(service, shared);
@@ -99,7 +104,7 @@ public final class Downloader {
      * @param entry where to store the file, which only the user can then read
      * @throws InputException if the cache cannot be written or a variable is invalid
      */
-    public Outcome fetch(List<String> servers, String resource, Path entry, Check check, Listener listener) {
+    Outcome fetch(List<String> servers, String resource, Path entry, Check check, Listener listener) {
         BlockingQueue<Attempt> replies = new LinkedBlockingQueue<>();
         List<Attempt> attempts = new ArrayList<>();
         boolean absentEverywhere = true;
@@ -143,12 +148,17 @@ public final class Downloader {
             listener.tried(download.shownUrl(), stored ? "downloaded" : "the server does not have it");
             return stored ? Outcome.STORED : Outcome.ABSENT;
         } catch (Download.Failure e) {
-            if (e.isOfTransport()) {
+            if (e.fault == Fault.TRANSPORT) {
                 Outage before = outages.get(attempt.server);
                 outages.put(attempt.server, new Outage(before == null ? 1 : before.files() + 1, System.nanoTime()));
             }
             listener.tried(download.shownUrl(), "failed: " + e.getMessage());
-            listener.warning(service + ": " + download.shownUrl() + ": " + e.getMessage());
+            String message = service + ": " + download.shownUrl() + ": " + e.getMessage();
+            if (e.fault == Fault.WRONG_FILE) {
+                listener.wrongDownload(message);
+            } else {
+                listener.warning(message);
+            }
             return Outcome.FAILED;
         }
     }
@@ -159,19 +169,32 @@ public final class Downloader {
             try {
                 CacheFiles.write(entry, (channel, temporary) -> {
                     download.copyTo(channel, listener);
-                    String fault = check.faultOf(temporary);
-                    if (fault != null) {
-                        throw new Download.Failure("the file it sent was rejected: " + fault, false);
-                    }
+                    requireWanted(temporary, check, download);
                 });
                 return true;
             } catch (Download.Failure e) {
-                if (!e.isOfTransport() || !download.takeRetry()) {
+                if (e.fault != Fault.TRANSPORT || !download.takeRetry()) {
                     throw e;
                 }
             }
         } while (download.start());
         return false;
+    }
+
+    private static void requireWanted(Path file, Check check, Download download) {
+        String reason;
+        boolean isLasting = download.isWholeFile();
+        try {
+            reason = check.faultOf(file);
+        } catch (InputException e) {
+            reason = e.messageWithout(file);
+            // A full disk or too little memory says nothing about the file.
+            isLasting &= e.kind() == InputException.Kind.INVALID || e.kind() == InputException.Kind.UNKNOWN_FORMAT;
+        }
+        if (reason != null) {
+            throw new Download.Failure(
+                    isLasting ? Fault.WRONG_FILE : Fault.OTHER, "the file it sent was rejected: " + reason);
+        }
     }
 
     private boolean isResting(String server) {

@@ -27,12 +27,15 @@ public final class SymbolPath {
     private final List<String> servers;
     private final @Nullable Path cache;
     private final Downloader downloader;
+    private final PdbMisses misses;
 
-    private SymbolPath(List<Path> folders, List<String> servers, @Nullable Path cache, Downloader downloader) {
+    private SymbolPath(
+            List<Path> folders, List<String> servers, @Nullable Path cache, Downloader downloader, PdbMisses misses) {
         this.folders = List.copyOf(folders);
         this.servers = List.copyOf(servers);
         this.cache = cache;
         this.downloader = downloader;
+        this.misses = misses;
     }
 
     /**
@@ -65,10 +68,17 @@ public final class SymbolPath {
         if (folders.isEmpty() && servers.isEmpty()) {
             return null;
         }
-        if (store == null && !servers.isEmpty() && (store = userStore(environment)) != null) {
+        Path userStore = userStore(environment);
+        if (store == null && !servers.isEmpty() && userStore != null) {
+            store = userStore;
             folders.add(store);
         }
-        return new SymbolPath(folders, servers, store, Downloader.of("symbol server", environment));
+        return new SymbolPath(
+                folders,
+                servers,
+                store,
+                Downloader.of("symbol server", environment),
+                new PdbMisses(userStore, servers));
     }
 
     private static @Nullable Path userStore(Map<String, String> environment) {
@@ -83,7 +93,7 @@ public final class SymbolPath {
 
     /** Returns the same folders, and the earlier downloads, but no servers. */
     public SymbolPath withoutServers() {
-        return new SymbolPath(folders, List.of(), cache, downloader);
+        return new SymbolPath(folders, List.of(), cache, downloader, misses);
     }
 
     List<Path> folders() {
@@ -100,12 +110,19 @@ public final class SymbolPath {
             listener.warning("symbol server: there is no place for downloads; set OBJLENS_CACHE");
             return null;
         }
+        if (misses.isRecent(name, identity)) {
+            listener.tried(name, "the symbol servers did not have it a short while ago");
+            return null;
+        }
         Path entry = cache.resolve(name, identity.storeKey(), name);
         String encoded = URLEncoder.encode(name, UTF_8).replace("+", "%20");
         String resource = encoded + "/" + identity.storeKey() + "/" + encoded;
         try {
             Downloader.Outcome outcome =
                     downloader.fetch(servers, resource, entry, file -> faultOf(file, wanted), listener);
+            if (outcome == Downloader.Outcome.ABSENT) {
+                misses.record(name, identity);
+            }
             return outcome == Downloader.Outcome.STORED ? entry : null;
         } catch (InputException e) {
             listener.warning("symbol server: " + e.getMessage());
@@ -116,8 +133,6 @@ public final class SymbolPath {
     private static @Nullable String faultOf(Path file, Wanted wanted) {
         try (Lifetime lifetime = new Lifetime()) {
             return wanted.mismatch(Candidates.open(file, wanted.id(), lifetime));
-        } catch (InputException e) {
-            return e.messageWithout(file);
         }
     }
 }

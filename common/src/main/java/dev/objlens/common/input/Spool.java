@@ -47,7 +47,7 @@ public final class Spool {
             pieces.add(piece);
             size += piece.length;
             if (piece.length < PIECE) {
-                MemorySegment whole = lifetime.arena().allocate(size);
+                MemorySegment whole = lifetime.allocate(size);
                 for (int i = 0; i < pieces.size(); i++) {
                     MemorySegment.copy(pieces.get(i), 0, whole, JAVA_BYTE, (long) i * PIECE, pieces.get(i).length);
                 }

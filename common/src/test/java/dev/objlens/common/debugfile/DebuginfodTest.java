@@ -1,5 +1,6 @@
 package dev.objlens.common.debugfile;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -7,10 +8,15 @@ import com.sun.net.httpserver.HttpServer;
 import dev.objlens.common.object.BuildId;
 import dev.objlens.testdata.Peers;
 import dev.objlens.testdata.Run;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
@@ -133,20 +139,48 @@ class DebuginfodTest extends SearchFixture {
 
     @ParameterizedTest
     @CsvSource({
-        "foreign, another build",
-        "page, file format not recognized",
-        "cut, ''",
-        "busy, HTTP status 503",
-        "loop, redirects",
-        "local, refused a redirect"
+        "foreign, another build, true",
+        "garbage, file format not recognized, true",
+        "damaged, truncated or damaged, true",
+        "page, file format not recognized, false",
+        "cut, '', false",
+        "busy, HTTP status 503, false",
+        "loop, redirects, false",
+        "local, refused a redirect, false"
     })
-    void aFailureIsReportedAndLeavesNothing(String behaviour, String message) throws IOException {
+    void aFailureIsReportedAndLeavesNothing(String behaviour, String message, boolean isLasting) throws IOException {
         assertThat(using(behaviour).byBuildId(ID, lifetime)).isNull();
         assertThat(warnings).singleElement().asString().contains(url(server, behaviour), message);
+        assertThat(wrongDownloads).hasSize(isLasting ? 1 : 0);
         try (Stream<Path> files = Files.walk(folder)) {
             assertThat(files.filter(file -> Files.isRegularFile(file) && !file.endsWith("cache_clean_interval_s")))
                     .isEmpty();
         }
+    }
+
+    @Test
+    void aBodyThatEndsWithItsConnectionMayHaveBeenCutShort() throws Exception {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Thread answering = Thread.ofPlatform().start(() -> {
+                try (Socket client = socket.accept()) {
+                    BufferedReader request =
+                            new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII));
+                    assertThat(request.lines().takeWhile(line -> !line.isEmpty()))
+                            .isNotEmpty();
+                    client.getOutputStream().write("HTTP/1.0 200 OK\r\n\r\n".getBytes(US_ASCII));
+                    client.getOutputStream().write(Files.readAllBytes(fixture("prog.debug")), 0, 1000);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+            environment.put("DEBUGINFOD_URLS", "http://127.0.0.1:" + socket.getLocalPort());
+            assertThat(search().withDebuginfod(Debuginfod.fromEnvironment(environment))
+                            .byBuildId(ID, lifetime))
+                    .isNull();
+            answering.join();
+        }
+        assertThat(warnings).singleElement().asString().contains("truncated or damaged");
+        assertThat(wrongDownloads).isEmpty();
     }
 
     @Test
@@ -293,7 +327,15 @@ class DebuginfodTest extends SearchFixture {
             case "good" -> send(exchange, "prog.debug", 0);
             case "common" -> send(exchange, "dwz.common", 0);
             case "foreign" -> send(exchange, "other.debug", 0);
-            case "page" -> send(exchange, "prog.c", 0);
+            case "garbage" -> send(exchange, "prog.c", 0);
+            case "damaged" -> {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(Files.readAllBytes(fixture("prog.debug")), 0, 1000);
+            }
+            case "page" -> {
+                exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
+                send(exchange, "prog.c", 0);
+            }
             case "cut" -> send(exchange, "prog.debug", 100);
             case "flaky" -> send(exchange, "prog.debug", requests.size() < 3 ? 100 : 0);
             case "program" -> send(exchange, "prog", 0);

@@ -11,6 +11,7 @@ import dev.objlens.common.object.ObjectFile;
 import dev.objlens.testdata.Fixtures;
 import dev.objlens.testdata.Peers;
 import dev.objlens.testdata.Run;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -137,6 +138,27 @@ class PdbSearchTest extends SearchFixture {
     }
 
     @Test
+    void aMissIsRememberedForTenMinutesAndForThoseServersOnly() throws IOException {
+        String url = serve(PDB);
+        Map<String, String> environment = Map.of("OBJLENS_CACHE", folder + "/cache");
+        DebugSearch lacking = search().withSymbolPath(SymbolPath.of(List.of(url + "absent"), environment));
+        assertThat(debugFile(lacking, image)).isNull();
+        assertThat(debugFile(search().withSymbolPath(SymbolPath.of(List.of(url + "absent"), environment)), image))
+                .isNull();
+        assertThat(requests).hasSize(1);
+        assertThat(warnings).hasSize(2).allMatch(warning -> warning.endsWith("PDB x86_64.pdb not found"));
+
+        for (File miss : folder.resolve("cache/pdb/.misses").toFile().listFiles()) {
+            assertThat(miss.setLastModified(System.currentTimeMillis() - 601_000))
+                    .isTrue();
+        }
+        assertThat(debugFile(lacking, image)).isNull();
+        assertThat(requests).hasSize(2);
+        assertThat(debugFile(search().withSymbolPath(SymbolPath.of(List.of(url), environment)), image))
+                .isNotNull();
+    }
+
+    @Test
     void aServersPdbOfAnotherBuildIsNotKept() throws IOException {
         SymbolPath path = SymbolPath.of(List.of(serve(OTHER_PDB)), Map.of("OBJLENS_CACHE", folder + "/cache"));
         assertThat(debugFile(search().withSymbolPath(path), image)).isNull();
@@ -169,7 +191,8 @@ class PdbSearchTest extends SearchFixture {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             requests.add(exchange.getRequestURI().getRawPath());
-            exchange.sendResponseHeaders(200, body.length);
+            exchange.sendResponseHeaders(
+                    exchange.getRequestURI().getPath().startsWith("/symbols/absent/") ? 404 : 200, body.length);
             exchange.getResponseBody().write(body);
             exchange.close();
         });

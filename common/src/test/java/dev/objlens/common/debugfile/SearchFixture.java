@@ -20,6 +20,8 @@ abstract class SearchFixture implements DebugSearch.Listener {
     final List<String> tried = new CopyOnWriteArrayList<>();
     final List<String> warnings = new CopyOnWriteArrayList<>();
 
+    final List<String> wrongDownloads = new CopyOnWriteArrayList<>();
+
     @TempDir
     Path folder;
 
@@ -31,6 +33,12 @@ abstract class SearchFixture implements DebugSearch.Listener {
     @Override
     public void warning(String message) {
         warnings.add(message);
+    }
+
+    @Override
+    public void wrongDownload(String message) {
+        wrongDownloads.add(message);
+        warning(message);
     }
 
     static Path fixture(String name) {
