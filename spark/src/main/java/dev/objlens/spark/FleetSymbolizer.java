@@ -58,7 +58,7 @@ public final class FleetSymbolizer {
     }
 
     /**
-     * Returns every row once, with the further column {@value #OUTPUT_COLUMN}. For an address that is a struct of {@code
+     * Returns every row once, in its partition and order, with the further column {@value #OUTPUT_COLUMN}. For an address that is a struct of {@code
      * frames} (function, file, line, column, inlined; the innermost first) and, if there are none, a {@code reason}. For an
      * array of addresses it is an array of those.
      *

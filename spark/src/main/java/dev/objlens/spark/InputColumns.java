@@ -9,6 +9,7 @@ import static org.apache.spark.sql.functions.when;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.function.BiFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -20,9 +21,26 @@ final class InputColumns {
     private InputColumns() {}
 
     static Column buildIds(Column column, DataType type) {
+        return convertAll(column, type, DataTypes.StringType, InputColumns::buildId);
+    }
+
+    static Column addresses(Column column, DataType type) {
+        return convertAll(column, type, DataTypes.LongType, InputColumns::address);
+    }
+
+    /** Leaves an array of the wanted type alone, since Spark compiles no code for {@code transform}. */
+    private static Column convertAll(
+            Column column, DataType type, DataType wanted, BiFunction<Column, DataType, Column> convert) {
         if (type instanceof ArrayType array) {
-            return transform(column, element -> buildIds(element, array.elementType()));
+            DataType elementType = array.elementType();
+            return elementType.equals(wanted)
+                    ? column
+                    : transform(column, element -> convert.apply(element, elementType));
         }
+        return convert.apply(column, type);
+    }
+
+    private static Column buildId(Column column, DataType type) {
         if (type.equals(DataTypes.BinaryType)) {
             return hex(column);
         }
@@ -33,10 +51,7 @@ final class InputColumns {
                 "a build id must be a string of hex digits or binary, not " + type.simpleString());
     }
 
-    static Column addresses(Column column, DataType type) {
-        if (type instanceof ArrayType array) {
-            return transform(column, element -> addresses(element, array.elementType()));
-        }
+    private static Column address(Column column, DataType type) {
         if (type.equals(DataTypes.LongType) || type.equals(DataTypes.IntegerType)) {
             return column.cast(DataTypes.LongType);
         }

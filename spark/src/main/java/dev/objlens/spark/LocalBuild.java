@@ -122,7 +122,7 @@ final class LocalBuild {
                 return best;
             }
         }
-        if (store.download(id, false, best) && keepIfUseful(best, "debuginfod", symbolsOnly)) {
+        if (store.download(id, false, best, this::noteFault) && keepIfUseful(best, "debuginfod", symbolsOnly)) {
             return best;
         }
         return Files.exists(symbolsOnly) ? symbolsOnly : null;
@@ -187,7 +187,7 @@ final class LocalBuild {
                 Files.delete(target);
             }
         }
-        return store.download(wanted, executable, target);
+        return store.download(wanted, executable, target, this::noteFault);
     }
 
     /** A local copy that cannot be read is the executor's fault, not the build's. */

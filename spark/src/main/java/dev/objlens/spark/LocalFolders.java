@@ -14,13 +14,12 @@ final class LocalFolders {
 
     private LocalFolders() {}
 
-    static synchronized Path create() throws IOException {
-        if (root == null) {
-            Path created = Files.createTempDirectory(sparkLocalFolder(), "objlens-");
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(created)));
-            root = created;
-        }
-        return Files.createTempDirectory(root, "build-");
+    static Path create() throws IOException {
+        return Files.createTempDirectory(root(), "build-");
+    }
+
+    static Path createFile() throws IOException {
+        return Files.createTempFile(root(), "answers-", null);
     }
 
     static long sizeOf(Path folder) throws IOException {
@@ -33,6 +32,15 @@ final class LocalFolders {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static synchronized Path root() throws IOException {
+        if (root == null) {
+            Path created = Files.createTempDirectory(sparkLocalFolder(), "objlens-");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(created)));
+            root = created;
+        }
+        return root;
     }
 
     /** The cluster managers name the folders that they clean up after an executor, even one that was killed. */

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -71,8 +72,13 @@ final class RemoteStore {
         return true;
     }
 
-    /** Downloads a build's debug file or executable, and returns false if no server has it. */
-    boolean download(BuildId id, boolean executable, java.nio.file.Path target) throws IOException {
+    /**
+     * Downloads a build's debug file or executable, and returns false if no server has a sound one.
+     *
+     * @param rejected hears of a file that came whole but is damaged or of another build; asking again would not help
+     */
+    boolean download(BuildId id, boolean executable, java.nio.file.Path target, Consumer<String> rejected)
+            throws IOException {
         if (sources.debuginfodUrls().isEmpty()) {
             return false;
         }
@@ -89,6 +95,11 @@ final class RemoteStore {
                     @Override
                     public void warning(String message) {
                         failures.add(message);
+                    }
+
+                    @Override
+                    public void wrongDownload(String message) {
+                        rejected.accept(message);
                     }
                 });
         try (Lifetime lifetime = new Lifetime()) {

@@ -1,35 +1,65 @@
 package dev.objlens.spark;
 
+import dev.objlens.addr2line.Frame;
+import dev.objlens.addr2line.FrameCursor;
+import dev.objlens.addr2line.Symbolizer;
+import dev.objlens.addr2line.names.Name;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.demangle.Demangler;
 import dev.objlens.common.object.BuildId;
 import dev.objlens.common.object.Segment;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.Row;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.LongAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** Looks addresses up with the executor's symbolizers, and reports the builds that have problems. */
-record SymbolizerLookup(
-        SymbolSources sources,
-        AddressForm form,
-        Broadcast<SerializableConfiguration> hadoop,
-        CollectionAccumulator<BuildProblem> problems,
-        LongAccumulator opened)
-        implements BatchLookup {
+/**
+ * Looks addresses up with the executor's symbolizers, and reports the builds that have problems. Each task gets its own
+ * copy.
+ */
+final class SymbolizerLookup implements BatchLookup {
+    private static final long serialVersionUID = 1;
     private static final int LONGEST_ID = 128;
 
+    private final SymbolSources sources;
+    private final AddressForm form;
+    private final Broadcast<SerializableConfiguration> hadoop;
+    private final CollectionAccumulator<BuildProblem> problems;
+    private final LongAccumulator opened;
+    /** What this task has reported. A build that cannot be used is not fetched again for each request. */
+    private final HashMap<String, BuildProblem> reported = new HashMap<>();
+
+    SymbolizerLookup(
+            SymbolSources sources,
+            AddressForm form,
+            Broadcast<SerializableConfiguration> hadoop,
+            CollectionAccumulator<BuildProblem> problems,
+            LongAccumulator opened) {
+        this.sources = sources;
+        this.form = form;
+        this.hadoop = hadoop;
+        this.problems = problems;
+        this.opened = opened;
+    }
+
     @Override
-    public List<Row> lookUp(String buildId, long[] addresses) throws IOException {
+    public List<Answer> lookUp(String buildId, long[] addresses) throws IOException {
         BuildId id = parse(buildId);
         if (id == null) {
-            return Collections.nCopies(addresses.length, Answers.without(Unresolved.INVALID_INPUT));
+            return Collections.nCopies(addresses.length, Answer.without(Unresolved.INVALID_INPUT));
+        }
+        BuildProblem earlier = reported.get(id.hex());
+        if (earlier != null && earlier.reason() != null) {
+            return Collections.nCopies(addresses.length, Answer.without(earlier.reason()));
         }
         ExecutorBuilds builds = ExecutorBuilds.of(sources);
         LocalBuild build = builds.acquire(id);
@@ -55,7 +85,7 @@ record SymbolizerLookup(
         }
     }
 
-    private List<Row> answer(BuildId id, LocalBuild build, RemoteStore store, long[] addresses) throws IOException {
+    private List<Answer> answer(BuildId id, LocalBuild build, RemoteStore store, long[] addresses) throws IOException {
         long[] linkAddresses = addresses;
         if (form == AddressForm.FILE_OFFSET) {
             List<Segment> code = build.codeSegments(store);
@@ -66,19 +96,50 @@ record SymbolizerLookup(
                     .map(offset -> linkAddress(code, offset))
                     .toArray();
         }
-        List<Row> rows = build.symbolizer().lookup(linkAddresses).stream()
-                .map(Answers::of)
-                .toList();
+        List<Answer> answers = lookUp(build.symbolizer(), linkAddresses);
         String fault = build.firstFault();
         if (fault != null) {
-            problems.add(new BuildProblem(id.hex(), null, fault));
+            report(new BuildProblem(id.hex(), null, fault));
         }
-        return rows;
+        return answers;
     }
 
-    private List<Row> unresolved(BuildId id, Unresolved reason, String detail, long[] addresses) {
-        problems.add(new BuildProblem(id.hex(), reason, detail));
-        return Collections.nCopies(addresses.length, Answers.without(reason));
+    private static List<Answer> lookUp(Symbolizer symbolizer, long[] addresses) {
+        Answer[] answers = new Answer[addresses.length];
+        symbolizer.forEach(addresses, addresses.length, () -> {
+            FrameCursor cursor = symbolizer.cursor();
+            Demangler demangler = new Demangler(Demangler.Spelling.GNU);
+            return index -> answers[index] =
+                    cursor.moveTo(addresses[index]) ? frames(cursor, demangler) : Answer.without(cursor.reason());
+        });
+        return List.of(answers);
+    }
+
+    /** A cursor's names keep their demangled text, so all frames of a function share one string. */
+    private static Answer frames(FrameCursor cursor, Demangler demangler) {
+        List<Frame> frames = new ArrayList<>();
+        do {
+            Name function = cursor.function();
+            frames.add(new Frame(
+                    function == null ? null : function.demangled(demangler).toString(),
+                    Objects.toString(cursor.file(), null),
+                    cursor.line(),
+                    cursor.column(),
+                    cursor.discriminator(),
+                    cursor.isInlined()));
+        } while (cursor.moveToCaller());
+        return new Answer(frames, null);
+    }
+
+    private List<Answer> unresolved(BuildId id, Unresolved reason, String detail, long[] addresses) {
+        report(new BuildProblem(id.hex(), reason, detail));
+        return Collections.nCopies(addresses.length, Answer.without(reason));
+    }
+
+    private void report(BuildProblem problem) {
+        if (!problem.equals(reported.put(problem.buildId(), problem))) {
+            problems.add(problem);
+        }
     }
 
     /** Returns -1, which lies in no file, for an offset outside the code. */

@@ -1,6 +1,7 @@
 package dev.objlens.spark;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.flatten;
 import static org.apache.spark.sql.functions.size;
 import static org.apache.spark.sql.functions.sum;
 
@@ -13,12 +14,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -31,6 +34,9 @@ public final class FleetBenchmark {
     /** A build's samples come from one place for every so many bytes of its code. */
     private static final int BYTES_PER_PLACE = 32;
 
+    private static final int STACK_DEPTH = 20;
+    private static final int FILES = 8;
+
     private record Code(String build, long start, long size) implements Serializable {}
 
     private FleetBenchmark() {}
@@ -40,6 +46,7 @@ public final class FleetBenchmark {
         String step = arguments[0];
         Path work = Path.of(arguments[1]);
         String store = work.resolve("store").toString();
+        String indexes = work.resolve("indexes").toString();
         try (SparkSession spark = SparkSession.builder().getOrCreate()) {
             switch (step) {
                 case "generate" ->
@@ -48,25 +55,28 @@ public final class FleetBenchmark {
                             work,
                             Long.parseLong(arguments[2]),
                             Arrays.asList(arguments).subList(3, arguments.length));
-                case "index" ->
-                    FleetIndexer.index(spark, store, work.resolve("indexes").toString());
-                case "debug-files", "indexes" -> {
-                    var sources = SymbolSources.of(
-                            step.equals("indexes") ? work.resolve("indexes").toString() : store);
+                case "index" -> {
+                    long start = System.nanoTime();
+                    int files = FleetIndexer.index(spark, store, indexes).size();
+                    System.out.printf("index: %.1f s, %d files%n", (System.nanoTime() - start) / 1e9, files);
+                }
+                case "debug-files", "indexes", "stacks" -> {
+                    var sources = SymbolSources.of(step.equals("indexes") ? indexes : store);
                     var symbolizer =
                             new FleetSymbolizer(spark, sources, AddressForm.LINK_ADDRESS, ReturnAddresses.NONE);
                     time(spark, work, step, rows -> symbolizer.addFrames(rows, "build_id", "address"));
                     System.out.println("  builds opened: " + symbolizer.buildsOpened() + ", with problems: "
                             + symbolizer.problems().size());
                 }
-                case "llvm-symbolizer" -> time(spark, work, step, withPlan(new LlvmPipeLookup(arguments[2], store)));
+                case "llvm-every-row" -> time(spark, work, step, everyRow(new LlvmPipeLookup(arguments[2], store)));
+                case "llvm-same-plan" -> time(spark, work, step, withPlan(new LlvmPipeLookup(arguments[2], store)));
                 case "no-lookup" ->
                     time(
                             spark,
                             work,
                             step,
                             withPlan((_, addresses) ->
-                                    Collections.nCopies(addresses.length, Answers.without(Unresolved.MISSING_BUILD))));
+                                    Collections.nCopies(addresses.length, Answer.without(Unresolved.MISSING_BUILD))));
                 default -> throw new IllegalArgumentException(step);
             }
         }
@@ -77,14 +87,23 @@ public final class FleetBenchmark {
         return rows -> plan.addAnswers(rows, "build_id", "address", FleetSymbolizer.OUTPUT_COLUMN);
     }
 
+    private static UnaryOperator<Dataset<Row>> everyRow(LlvmPipeLookup peer) {
+        MapPartitionsFunction<Row, Row> pipe = peer::answerEveryRow;
+        return rows ->
+                rows.mapPartitions(pipe, Encoders.row(rows.schema().add(FleetSymbolizer.OUTPUT_COLUMN, Answer.TYPE)));
+    }
+
     private static void time(SparkSession spark, Path work, String title, UnaryOperator<Dataset<Row>> job) {
-        Dataset<Row> samples = spark.read().parquet(work.resolve("samples").toString());
+        boolean stacks = title.equals("stacks");
+        Dataset<Row> samples =
+                spark.read().parquet(work.resolve(stacks ? "stacks" : "samples").toString());
         String output = work.resolve("output").toString();
         long start = System.nanoTime();
         job.apply(samples).write().mode("overwrite").parquet(output);
         double seconds = (System.nanoTime() - start) / 1e9;
         Dataset<Row> written = spark.read().parquet(output);
-        long frames = written.agg(sum(size(col("symbols.frames.line")))).first().getLong(0);
+        Column lines = stacks ? flatten(col("symbols.frames")) : col("symbols.frames.line");
+        long frames = written.agg(sum(size(lines))).first().getLong(0);
         System.out.printf(
                 "%s: %.1f s, %,d rows, %,d frames with the inlined ones%n", title, seconds, written.count(), frames);
     }
@@ -107,27 +126,45 @@ public final class FleetBenchmark {
             }
         }
         long allPlaces = places;
-        MapFunction<Long, Row> sample = n -> {
-            SplittableRandom random = new SplittableRandom(n);
-            Map.Entry<Long, Code> build = byFirstPlace.floorEntry(random.nextLong(allPlaces));
-            Code code = build.getValue();
-            // The fourth power makes a few places hot, and the remainder spreads those over the code.
-            long ownPlaces = Math.ceilDiv(code.size, BYTES_PER_PLACE);
-            long rank = (long) (Math.pow(random.nextDouble(), 4) * ownPlaces);
-            return RowFactory.create(n, code.build, code.start + rank * 1_000_003 % ownPlaces * BYTES_PER_PLACE);
-        };
+        MapFunction<Long, Row> sample = n -> sample(n, byFirstPlace, allPlaces);
         String path = work.resolve("samples").toString();
-        spark.range(0, count, 1, 8)
-                .map(sample, Encoders.row(StructType.fromDDL("n long, build_id string, address long")))
-                .write()
-                .mode("overwrite")
-                .parquet(path);
+        write(spark.range(0, count, 1, FILES), sample, "n long, build_id string, address long", path);
+        MapFunction<Long, Row> stack = n -> {
+            List<Row> frames = LongStream.range(n * STACK_DEPTH, (n + 1) * STACK_DEPTH)
+                    .mapToObj(frame -> sample(frame, byFirstPlace, allPlaces))
+                    .toList();
+            return RowFactory.create(
+                    n,
+                    frames.stream().map(frame -> frame.get(1)).toArray(),
+                    frames.stream().map(frame -> frame.get(2)).toArray());
+        };
+        write(
+                spark.range(0, count / STACK_DEPTH, 1, FILES),
+                stack,
+                "n long, build_id array<string>, address array<long>",
+                work.resolve("stacks").toString());
         long distinct = spark.read()
                 .parquet(path)
                 .select("build_id", "address")
                 .distinct()
                 .count();
         System.out.printf("%,d samples at %,d distinct addresses in %d builds%n", count, distinct, byFirstPlace.size());
+    }
+
+    private static Row sample(long n, TreeMap<Long, Code> byFirstPlace, long allPlaces) {
+        SplittableRandom random = new SplittableRandom(n);
+        Code code = byFirstPlace.floorEntry(random.nextLong(allPlaces)).getValue();
+        // The fourth power makes a few places hot, and the remainder spreads those over the code.
+        long ownPlaces = Math.ceilDiv(code.size, BYTES_PER_PLACE);
+        long rank = (long) (Math.pow(random.nextDouble(), 4) * ownPlaces);
+        return RowFactory.create(n, code.build, code.start + rank * 1_000_003 % ownPlaces * BYTES_PER_PLACE);
+    }
+
+    private static void write(Dataset<Long> numbers, MapFunction<Long, Row> row, String schema, String path) {
+        numbers.map(row, Encoders.row(StructType.fromDDL(schema)))
+                .write()
+                .mode("overwrite")
+                .parquet(path);
     }
 
     /** Returns null for a file without code, such as a dwz file, and for a second file of one build. */

@@ -1,6 +1,7 @@
 package dev.objlens.spark;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -31,11 +32,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -43,6 +47,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.CollectionAccumulator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -73,6 +78,7 @@ class FleetSymbolizerTest {
                         target.resolve("objlens-spark.jar") + File.pathSeparator + target.resolve("test-classes"))
                 .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
                 .config("spark.hadoop.fs.flaky.impl", FlakyFileSystem.class.getName())
+                .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .config("spark.shuffle.io.maxRetries", 0)
                 .getOrCreate();
         store = Files.createDirectory(folder.resolve("store"));
@@ -132,19 +138,52 @@ class FleetSymbolizerTest {
             }
             return n;
         };
-        // Without a broadcast, the answers lie in shuffle files, which are lost with their executor.
-        spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1L);
-        try {
-            assertThat(answers(result.withColumn(
-                            "n",
-                            udf(killOnce, DataTypes.LongType)
-                                    .asNondeterministic()
-                                    .apply(col("n")))))
-                    .isEqualTo(expected);
-        } finally {
-            spark.conf().unset("spark.sql.autoBroadcastJoinThreshold");
-        }
+        // The first row comes when all replies lie in shuffle files, which are lost with their executor.
+        Column killing = udf(killOnce, DataTypes.LongType).asNondeterministic().apply(col("n"));
+        assertThat(answers(result.withColumn("n", killing))).isEqualTo(expected);
         assertThat(Path.of(marker)).exists();
+    }
+
+    @Test
+    void eachDistinctAddressIsLookedUpOnceAndOnlyAHotBuildIsSplit() {
+        CollectionAccumulator<String> asked = spark.sparkContext().collectionAccumulator();
+        BatchLookup counting = (build, addresses) -> {
+            for (long address : addresses) {
+                asked.add(build + " " + TaskContext.getPartitionId() + " " + address);
+            }
+            return Collections.nCopies(addresses.length, Answer.without(Unresolved.MISSING_BUILD));
+        };
+        // All three partitions ask for the same addresses: 50 of a cold build and 950 of a hot one, 64 KiB apart.
+        Dataset<Row> input = spark.range(0, 6000, 1, 3)
+                .selectExpr("id", "if(id % 1000 < 50, 'cold', 'hot') as build", "id % 1000 * 65536 as address");
+        List<Row> rows = new LookupPlan(counting, ReturnAddresses.NONE, 300)
+                .addAnswers(input, "build", "address", "symbols")
+                .collectAsList();
+        assertThat(rows).map(row -> row.getLong(0)).isSorted().hasSize(6000);
+        assertThat(asked.value()).hasSize(1000);
+        assertThat(asked.value().stream()
+                        .map(text -> text.substring(0, text.lastIndexOf(' ')))
+                        .distinct())
+                .map(buildAndTask -> buildAndTask.substring(0, 3))
+                .containsExactlyInAnyOrder("col", "hot", "hot", "hot", "hot");
+    }
+
+    @Test
+    void anInputThatChangesBetweenReadsOrIsEmptyGetsItsAnswers() {
+        Path program = PROGRAMS.getFirst();
+        Section text = textOf(program);
+        long start = text.address();
+        long size = text.size();
+        UDF1<Long, Long> anywhere = _ -> start + ThreadLocalRandom.current().nextLong(size);
+        Dataset<Row> input = spark.range(0, 20, 1, 2)
+                .withColumn("build_id", lit(idOf(program).hex()))
+                .withColumn("address", udf(anywhere, DataTypes.LongType).apply(col("id")));
+        FleetSymbolizer symbolizer = symbolizer(SymbolSources.of(store.toString()), AddressForm.LINK_ADDRESS);
+        assertThat(symbolizer.addFrames(input, "build_id", "address").collectAsList())
+                .hasSize(20)
+                .allSatisfy(row -> assertThat(text(row.getStruct(3))).isEqualTo(command(program, row.getLong(2))));
+        assertThat(symbolizer.addFrames(input.limit(0), "build_id", "address").count())
+                .isZero();
     }
 
     @Test
@@ -206,7 +245,7 @@ class FleetSymbolizerTest {
     }
 
     @Test
-    void aPassingFailureOfStorageOrOfAServerIsTriedAgain() throws IOException {
+    void aPassingFailureIsTriedAgainButAServersWrongFileMarksItsRows() throws IOException {
         Path flaky = Files.createDirectory(folder.resolve("flaky"));
         Path stored = PROGRAMS.get(0);
         Path served = PROGRAMS.get(1);
@@ -222,6 +261,12 @@ class FleetSymbolizerTest {
                 }
             }
         });
+        server.createContext("/buildid/" + DAMAGED + "/debuginfo", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, Files.size(served));
+                Files.copy(served, exchange.getResponseBody());
+            }
+        });
         server.start();
         try {
             long first = textOf(stored).address();
@@ -229,12 +274,21 @@ class FleetSymbolizerTest {
             List<Row> rows = List.of(
                     RowFactory.create(0L, idOf(stored).hex(), first),
                     RowFactory.create(1L, idOf(served).hex(), second),
-                    RowFactory.create(2L, MISSING, 1L));
+                    RowFactory.create(2L, MISSING, 1L),
+                    RowFactory.create(3L, DAMAGED, 1L));
             SymbolSources sources = SymbolSources.of("flaky://" + flaky)
                     .withDebuginfod("http://127.0.0.1:" + server.getAddress().getPort());
             assertThat(answers(symbolizer(sources, AddressForm.LINK_ADDRESS)
                             .addFrames(dataset(rows, ADDRESSES), "build_id", "address")))
-                    .isEqualTo(Map.of(0L, command(stored, first), 1L, command(served, second), 2L, "MISSING_BUILD"));
+                    .isEqualTo(Map.of(
+                            0L,
+                            command(stored, first),
+                            1L,
+                            command(served, second),
+                            2L,
+                            "MISSING_BUILD",
+                            3L,
+                            "DAMAGED_BUILD"));
         } finally {
             server.stop(0);
         }

@@ -33,6 +33,11 @@ public final class HeldWarnings implements DebugSearch.Listener {
     }
 
     @Override
+    public void wrongDownload(String message) {
+        pass(() -> listener.wrongDownload(message));
+    }
+
+    @Override
     public void notFound(String message) {
         pass(() -> listener.notFound(message));
     }
