@@ -61,7 +61,8 @@ public record CoffHeader(
         return architecture(machine);
     }
 
-    int symbolSize() {
+    /** Returns the size of a symbol or an auxiliary record, in bytes. */
+    public int symbolSize() {
         return form == Form.BIGOBJ ? 20 : 18;
     }
 

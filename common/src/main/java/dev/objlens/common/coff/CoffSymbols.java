@@ -96,7 +96,8 @@ public final class CoffSymbols {
         return moveTo(in.u32());
     }
 
-    long index() {
+    /** Returns the symbol's index, which counts auxiliary records too. */
+    public long index() {
         return index;
     }
 }

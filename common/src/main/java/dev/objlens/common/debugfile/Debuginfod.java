@@ -104,7 +104,7 @@ public final class Debuginfod {
     }
 
     private boolean download(String resource, Path entry, Wanted wanted, Listener listener) throws IOException {
-        if (cache.isRecentMiss(entry) && Files.size(entry) == 0) {
+        if (cache.isRecentMiss(entry)) {
             listener.tried(entry.toString(), "the servers did not have it a short while ago");
             return false;
         }

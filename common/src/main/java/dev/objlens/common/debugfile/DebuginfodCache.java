@@ -53,6 +53,7 @@ final class DebuginfodCache {
 
     boolean isRecentMiss(Path entry) throws IOException {
         return Files.isRegularFile(entry)
+                && Files.size(entry) == 0
                 && secondsSince(Files.getLastModifiedTime(entry)) < setting("cache_miss_s", DEFAULT_MISS_SECONDS);
     }
 

@@ -55,9 +55,19 @@ final class SymbolFolders {
         return places.isEmpty() ? List.of() : catalog(listener).filesNamed(name);
     }
 
+    /** A second read of a pipe would find it empty, or wait for ever. */
+    private boolean hasPipe() {
+        for (Path place : places) {
+            if (Files.exists(place) && !Files.isDirectory(place) && !Files.isRegularFile(place)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private synchronized SymbolCatalog catalog(Listener listener) {
         long start = System.nanoTime();
-        if (catalog == null || start - staleAt > 0) {
+        if (catalog == null || (start - staleAt > 0 && !hasPipe())) {
             catalog = new SymbolCatalog(places, listener);
             long end = System.nanoTime();
             staleAt = end + Math.max(LEAST_REST_NANOS, REST_PER_WALK * (end - start));

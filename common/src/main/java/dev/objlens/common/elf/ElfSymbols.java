@@ -10,6 +10,7 @@ public final class ElfSymbols {
     private final Bytes names;
     private final @Nullable ByteReader extendedIndexes;
     private final boolean wide;
+    private final int entrySize;
     private final long count;
 
     private long index = -1;
@@ -25,7 +26,8 @@ public final class ElfSymbols {
         this.names = names;
         this.extendedIndexes = extendedIndexes == null ? null : extendedIndexes.reader(0);
         this.wide = wordSize == 8;
-        this.count = table.size() / entrySize(wordSize);
+        this.entrySize = entrySize(wordSize);
+        this.count = table.size() / entrySize;
     }
 
     static int entrySize(int wordSize) {
@@ -40,13 +42,13 @@ public final class ElfSymbols {
     /** Tells whether any symbol has one of some bits in {@code st_other}. The cursor does not move. */
     public boolean anyHasOther(int bits) {
         Bytes table = in.bytes();
-        int size = wide ? 24 : 16;
-        byte[] chunk = new byte[256 * size];
+
+        byte[] chunk = new byte[256 * entrySize];
         int all = 0;
-        for (long start = 0; start < count * size && (all & bits) == 0; start += chunk.length) {
-            int length = (int) Math.min(chunk.length, count * size - start);
+        for (long start = 0; start < count * entrySize && (all & bits) == 0; start += chunk.length) {
+            int length = (int) Math.min(chunk.length, count * entrySize - start);
             table.copyTo(start, chunk, 0, length);
-            for (int at = wide ? 5 : 13; at < length; at += size) {
+            for (int at = wide ? 5 : 13; at < length; at += entrySize) {
                 all |= chunk[at] & 0xff;
             }
         }
@@ -77,7 +79,7 @@ public final class ElfSymbols {
     /** Moves to the symbol with an index, and throws if the table has none. */
     public ElfSymbols moveTo(long symbol) {
         if (symbol != index || index < 0) {
-            in.seekEntry("symbol", symbol, wide ? 24 : 16);
+            in.seekEntry("symbol", symbol, entrySize);
             index = symbol - 1;
             next();
         }

@@ -12,8 +12,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class SymbolFoldersTest extends SearchFixture {
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aPipeStillServesWhenFoldersWouldBeWalkedAgain() throws Exception {
+        Path pipe = folder.resolve("pipe");
+        Run.process("mkfifo", pipe).succeeded();
+        Process writer = new ProcessBuilder("cp", fixture("prog.debug").toString(), pipe.toString()).start();
+        DebugSearch search = search().withSymbolFolders(List.of(pipe));
+        assertThat(search.byBuildId(ID, lifetime)).isNotNull();
+        writer.waitFor();
+        Thread.sleep(5_200);
+        assertThat(search.byBuildId(ID, lifetime)).isNotNull();
+    }
+
     @Test
     void tellsTheExecutableFromItsDebugFileUnderAnyNames() throws IOException {
         place("other.debug", "store/prog.debug");

@@ -136,7 +136,7 @@ record IdentifiedFile(ObjectFile file, Identity identity) {
         } else if (file instanceof CoffFile coff) {
             format = Identity.Format.PE;
             PdbReference reference = coff.pdbReference();
-            pdbPath = reference == null || reference.path().isEmpty() ? null : reference.path();
+            pdbPath = reference == null ? null : reference.path();
         } else {
             format = Identity.Format.PDB;
         }

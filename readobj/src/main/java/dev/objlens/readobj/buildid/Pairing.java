@@ -59,9 +59,10 @@ public record Pairing(Outcome outcome, List<Check> checks) {
     private static final String SUPPLEMENT = "supplementary link";
 
     /**
-     * Compares a binary with its debug file, dSYM bundle or PDB, or a debug file with its supplementary file.
+     * Compares a binary with its debug file, dSYM bundle or PDB, or a debug file with its supplementary file or its
+     * {@code .dwp} package.
      *
-     * @param search finds the supplementary file that the debug file names, if it names one
+     * @param search finds the supplementary file and the split units that the debug file names
      * @throws dev.objlens.common.bytes.InputException if either file is unreadable or malformed
      */
     public static Pairing of(Path binary, Path debugFile, DebugSearch search) {
@@ -71,9 +72,16 @@ public record Pairing(Outcome outcome, List<Check> checks) {
             List<Check> checks = new ArrayList<>();
             if (binaries.size() > 1 || debugs.size() > 1) {
                 compareSlices(binaries, debugs, checks);
+            } else if (debugs.getFirst().file().hasDebugSection(SplitUnitReader.PACKAGE_INDEX)) {
+                checks.add(SplitCheck.withPackage(
+                        binaries.getFirst(), debugs.getFirst().file()));
             } else {
                 compare(binaries.getFirst(), debugs.getFirst(), checks);
                 findSupplement(debugs.getFirst(), search, lifetime, checks);
+                // Split units matter only once the debug file is known to be the right one.
+                if (outcomeOf(checks) == Outcome.MATCH) {
+                    SplitCheck.search(binaries.getFirst(), debugs.getFirst(), search, checks);
+                }
             }
             return new Pairing(outcomeOf(checks), List.copyOf(checks));
         }

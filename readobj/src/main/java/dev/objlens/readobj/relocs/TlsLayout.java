@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param offsetFromThreadPointer where the block starts in an executable, counted from the thread pointer
  */
 record TlsLayout(long address, long size, long offsetFromThreadPointer) {
-    private static final int PT_TLS = 7;
+
     private static final int AARCH64_CONTROL_BLOCK = 16;
 
     /** Returns null if the file has no thread-local variables. */
     static @Nullable TlsLayout of(ElfFile file) {
         for (ElfSegment segment : file.programHeaders()) {
-            if (segment.type() == PT_TLS && segment.memorySize() != 0) {
+            if (segment.type() == Elf.PT_TLS && segment.memorySize() != 0) {
                 long mask = Math.max(segment.alignment(), 1) - 1;
                 long start = segment.address();
                 long size = segment.memorySize();

@@ -239,6 +239,47 @@ class BuildIdCommandTest {
         assertThat(run("match", "~debugfile/prog", debug).out()).contains(": no debug data\n");
     }
 
+    /** The first two are GCC's .dwo files, the others the packages of GNU dwp and llvm-dwp. Each program has two units. */
+    @ParameterizedTest
+    @CsvSource({"dwo4, main.dwo calc.dwo", "dwo5, main.dwo calc.dwo", "dwp4, prog.dwp", "dwp5, prog.dwp"})
+    void aPairMatchesOnlyWithAllItsSplitUnits(String build, String parts) throws IOException {
+        Path program = place("symbolize/cases/" + build + "/prog", "bin/prog");
+        Path store = folder.resolve("store");
+        for (String part : parts.split(" ", -1)) {
+            Run run = run("match", "--debug-file-directory", store, program, program);
+            assertThat(run.out())
+                    .contains(": cannot tell\n", "split DWARF: unchecked", "of 2 units, such as ", ".dwo;");
+            assertThat(run.status()).isEqualTo(3);
+            place("symbolize/cases/" + build + "/" + part, "store/" + part);
+        }
+        assertThat(run("match", "--debug-file-directory", store, program, program)
+                        .succeeded())
+                .contains("found 2 of 2 units");
+    }
+
+    @Test
+    void aDwoFileOfAnotherBuildDoesNotCount() throws IOException {
+        Path program = place("symbolize/cases/dwo5/prog", "prog");
+        place("symbolize/cases/dwo5/main.dwo", "main.dwo");
+        Files.move(place("symbolize/cases/dwo-types/path.dwo", "path.dwo"), folder.resolve("calc.dwo"));
+        assertThat(run("match", program, program).out()).contains(": cannot tell\n", "1 of 2 units", "calc.dwo");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "dwo-moved/bin/prog, dwo-moved/bin/prog, 0",
+        "dwo-types/libpath.so, dwo-types/libpath.so, 0",
+        "dwp4/prog, dwp4/prog.dwp, 0",
+        "dwp5/prog, dwp5/prog.dwp, 0",
+        "dwp4/prog, dwp5/prog.dwp, 1",
+        "zdebug/prog, dwp5/prog.dwp, 3"
+    })
+    void checksSplitUnitsInAnyLayoutOrInAGivenPackage(String binary, String debug, int status) {
+        Run run = run("match", "~symbolize/cases/" + binary, "~symbolize/cases/" + debug);
+        assertThat(run.out()).contains("split DWARF");
+        assertThat(run.status()).isEqualTo(status);
+    }
+
     @Test
     void aMissingSupplementLeavesThePairUnchecked() throws IOException {
         Path alone = place("debugfile/dwz", "dwz");

@@ -42,7 +42,8 @@ final class AddressNames {
         this.file = file;
         this.symbols = file.symbols();
         Set<Long> external = new HashSet<>();
-        for (long index = 0; symbols.next(); index += 1 + symbols.auxiliaryCount()) {
+        while (symbols.next()) {
+            long index = symbols.index();
             long key = key(symbols.sectionNumber(), symbols.value());
             // An image shows the first symbol at an address; an object the first external one, or else the last.
             if (!file.isRelocatable()) {

@@ -22,7 +22,7 @@ final class CoffSymbolDump {
     private static final int IMAGE_SYM_ABSOLUTE = -1;
     private static final int IMAGE_SYM_CLASS_FILE = 103;
     private static final int IMAGE_SYM_CLASS_CLR_TOKEN = 107;
-    private static final int IMAGE_SCN_LNK_COMDAT = 0x1000;
+
     private static final int IMAGE_COMDAT_SELECT_ASSOCIATIVE = 5;
 
     private final Dump dump;
@@ -35,16 +35,13 @@ final class CoffSymbolDump {
         this.dump = dump;
         this.out = dump.out;
         this.file = file;
-        this.entrySize = entrySize(file);
-    }
-
-    private static int entrySize(CoffFile file) {
-        return file.header().form() == CoffHeader.Form.BIGOBJ ? 20 : 18;
+        this.entrySize = file.header().symbolSize();
     }
 
     /** Returns the string table, with the four bytes of its size. */
     static Bytes stringTable(CoffFile file) {
-        long offset = file.header().symbolsOffset() + file.header().symbolCount() * entrySize(file);
+        long offset = file.header().symbolsOffset()
+                + file.header().symbolCount() * file.header().symbolSize();
         if (file.header().symbolsOffset() == 0 || !file.bytes().contains(offset, Integer.BYTES)) {
             return file.bytes().slice("the string table", 0, 0);
         }
@@ -67,9 +64,8 @@ final class CoffSymbolDump {
 
     void printAll() {
         out.openList("Symbols");
-        long index = 0;
-        for (CoffSymbols symbol = file.symbols(); symbol.next(); index += 1 + symbol.auxiliaryCount()) {
-            print(symbol, index);
+        for (CoffSymbols symbol = file.symbols(); symbol.next(); ) {
+            print(symbol);
         }
         out.close();
     }
@@ -78,23 +74,23 @@ final class CoffSymbolDump {
         CoffSymbols symbol = file.symbols();
         if (indexesBySection == null) {
             indexesBySection = new HashMap<>();
-            for (long index = 0; symbol.next(); index += 1 + symbol.auxiliaryCount()) {
+            while (symbol.next()) {
                 indexesBySection
                         .computeIfAbsent(symbol.sectionNumber(), _ -> new LongArrayList())
-                        .add(index);
+                        .add(symbol.index());
             }
         }
         out.openList("Symbols");
         for (long index : indexesBySection
                 .getOrDefault(section.index() + 1, new LongArrayList(0))
                 .toArray()) {
-            print(symbol.moveTo(index), index);
+            print(symbol.moveTo(index));
         }
         out.close();
     }
 
-    private void print(CoffSymbols symbol, long index) {
-        long start = file.header().symbolsOffset() + index * entrySize;
+    private void print(CoffSymbols symbol) {
+        long start = file.header().symbolsOffset() + symbol.index() * entrySize;
         int type = file.bytes().reader(start + entrySize - 4).u16();
         out.open("Symbol");
         out.string("Name", dump.demangled(symbol.name()));
@@ -161,7 +157,7 @@ final class CoffSymbolDump {
         out.code("Selection", selection, CoffNames.SELECTIONS);
         if (selection == IMAGE_COMDAT_SELECT_ASSOCIATIVE
                 && isSection(section)
-                && file.sectionHeaders().get(section - 1).has(IMAGE_SCN_LNK_COMDAT)) {
+                && file.sectionHeaders().get(section - 1).has(Coff.IMAGE_SCN_LNK_COMDAT)) {
             out.namedSigned("AssocSection", sectionName(number), number);
         }
     }

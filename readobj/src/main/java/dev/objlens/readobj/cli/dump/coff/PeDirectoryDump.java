@@ -1,9 +1,10 @@
 package dev.objlens.readobj.cli.dump.coff;
 
 import dev.objlens.common.bytes.ByteReader;
-import dev.objlens.common.bytes.ByteSink;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.coff.CoffFile;
+import dev.objlens.common.coff.CoffHeader.Directory;
+import dev.objlens.common.coff.PdbIdentity;
 import dev.objlens.readobj.cli.dump.print.Dump;
 import dev.objlens.readobj.cli.dump.print.DumpWriter;
 import dev.objlens.readobj.cli.dump.print.RecordLayout;
@@ -34,7 +35,7 @@ final class PeDirectoryDump {
 
     void printExports() {
         out.openList("Exports", "", "");
-        PeImage.Directory directory = image.directory(PeImage.EXPORTS);
+        Directory directory = image.directory(PeImage.EXPORTS);
         if (directory.address() != 0) {
             ByteReader in = image.at(directory.address());
             in.skip(16);
@@ -59,7 +60,7 @@ final class PeDirectoryDump {
     }
 
     /** An address within the directory itself is that of another library's name for the symbol. */
-    private void printExport(long ordinal, @Nullable Long name, long address, PeImage.Directory directory) {
+    private void printExport(long ordinal, @Nullable Long name, long address, Directory directory) {
         out.open("Export");
         out.number("Ordinal", ordinal);
         out.string("Name", name == null ? "" : dump.demangled(image.at(name).string()));
@@ -130,12 +131,7 @@ final class PeDirectoryDump {
         out.open("PDBInfo");
         out.hex("PDBSignature", signature);
         if (signature == PDB_70) {
-            ByteSink guid = new ByteSink().put('{').upperHex(in.u32(), 8);
-            guid.put('-').upperHex(in.u16(), 4).put('-').upperHex(in.u16(), 4);
-            for (int i = 0; i < 8; i++) {
-                guid.ascii(i == 0 || i == 2 ? "-" : "").upperHex(in.u8(), 2);
-            }
-            out.string("PDBGUID", guid.put('}'));
+            out.string("PDBGUID", PdbIdentity.spellGuid(PdbIdentity.readGuid(in)));
             out.number("PDBAge", in.u32());
             out.string("PDBFileName", in.paddedString((int) Math.min(in.remaining(), 1 << 16)));
         }

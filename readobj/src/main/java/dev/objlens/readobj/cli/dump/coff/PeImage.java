@@ -3,6 +3,7 @@ package dev.objlens.readobj.cli.dump.coff;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.coff.CoffFile;
+import dev.objlens.common.coff.CoffHeader.Directory;
 import dev.objlens.common.coff.CoffSection;
 import dev.objlens.readobj.cli.dump.print.Dump;
 
@@ -18,9 +19,6 @@ final class PeImage {
     private static final int DOS_PE_OFFSET = 0x3c;
     private static final int SIGNATURE_SIZE = 4;
     private static final int FILE_HEADER_SIZE = 20;
-
-    /** An entry of the optional header's table. A missing one has the address 0. */
-    record Directory(long address, long size) {}
 
     private final CoffFile file;
     private final Dump dump;
@@ -48,7 +46,7 @@ final class PeImage {
         Directory directory = new Directory(in.u32(), in.u32());
         for (CoffSection section : file.sectionHeaders()) {
             // A debug file keeps the directories, and the headers of the sections whose bytes it has dropped.
-            long within = directory.address - section.virtualAddress();
+            long within = directory.address() - section.virtualAddress();
             if (within >= section.rawSize() && within < section.virtualSize()) {
                 return new Directory(0, 0);
             }
@@ -79,6 +77,6 @@ final class PeImage {
     }
 
     Bytes bytes(String what, Directory directory) {
-        return bytes(what, directory.address, directory.size);
+        return bytes(what, directory.address(), directory.size());
     }
 }
