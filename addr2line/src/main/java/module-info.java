@@ -11,6 +11,8 @@ module dev.objlens.addr2line {
     exports dev.objlens.addr2line;
     exports dev.objlens.addr2line.names;
     exports dev.objlens.addr2line.variables;
+    exports dev.objlens.addr2line.go to
+            dev.objlens.profiler;
     exports dev.objlens.addr2line.cli to
             dev.objlens.backtrace,
             dev.objlens.dist,

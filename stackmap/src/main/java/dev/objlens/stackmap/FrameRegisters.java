@@ -1,5 +1,6 @@
 package dev.objlens.stackmap;
 
+import dev.objlens.unwind.PointerSignatures;
 import dev.objlens.unwind.Processor;
 import dev.objlens.unwind.cfi.CfaRow;
 import dev.objlens.unwind.cfi.RegisterRule;
@@ -12,10 +13,6 @@ import java.util.function.LongUnaryOperator;
 final class FrameRegisters {
     /** Covers the integer registers of all supported processors. */
     private static final int COUNT = 32;
-
-    private static final int X86_64_RETURN_ADDRESS = 16;
-    /** Pointer authentication keeps its code in the bits above a 48-bit address. */
-    private static final long ADDRESS_MASK = (1L << 48) - 1;
 
     private final Processor processor;
     private final LongUnaryOperator memory;
@@ -75,7 +72,7 @@ final class FrameRegisters {
 
     /** Moves on to the caller's frame. */
     void unwind(CfaRow row, long frameAddress) {
-        int column = processor == Processor.X86_64 ? X86_64_RETURN_ADDRESS : processor.linkRegister();
+        int column = processor.returnAddressColumn();
         savedAt[column] = 0;
         for (RegisterRule rule : row.registers()) {
             if (rule.register() < COUNT && rule.kind() != RegisterRule.Kind.SAME_VALUE) {
@@ -86,7 +83,7 @@ final class FrameRegisters {
             throw failure("it has no caller, but the end of the stack has not been reached");
         }
         long next = read(savedAt[column]);
-        returnAddress = row.isReturnAddressSigned() ? next & ADDRESS_MASK : next;
+        returnAddress = row.isReturnAddressSigned() ? PointerSignatures.strip(next) : next;
         stackPointer = frameAddress;
     }
 

@@ -111,7 +111,7 @@ public final class CallFrames {
     private final Table debugFrame;
     private final @Nullable Processor processor;
     private final @Nullable UndescribedCode undescribed;
-    private final @Nullable GoStackSwitches stackSwitches;
+    private final @Nullable GoCode go;
     private final AtomicLong cachedRows = new AtomicLong();
     private final AtomicLong largeRows = new AtomicLong();
     private final AtomicLong countedBytes = new AtomicLong();
@@ -129,12 +129,13 @@ public final class CallFrames {
             Supplier<@Nullable CallFrameSection> ehFrame,
             Supplier<@Nullable CallFrameSection> debugFrame,
             @Nullable ObjectFile file,
+            GoFrameTable goFrames,
             Lifetime lifetime) {
         this.ehFrame = new Table(ehFrame);
         this.debugFrame = new Table(debugFrame);
         this.processor = file == null ? null : Processor.of(file.architecture(), file.addressSize());
         this.undescribed = file == null || processor == null ? null : new UndescribedCode(file, processor);
-        this.stackSwitches = file == null ? null : new GoStackSwitches(file);
+        this.go = file == null || processor == null ? null : GoCode.of(file, processor, goFrames);
         this.tables = lifetime.cache(this::dropAll);
     }
 
@@ -149,16 +150,26 @@ public final class CallFrames {
      * @param debugFile asked at most once, at the first address that {@code .eh_frame} does not cover
      */
     public static CallFrames of(ObjectFile file, Supplier<@Nullable ObjectFile> debugFile) {
+        return of(file, debugFile, _ -> null);
+    }
+
+    /**
+     * Like {@link #of(ObjectFile, Supplier)}, with the table of a Go program, which {@link #ruleAt} prefers to {@code
+     * .debug_frame}. A walk ends in a Go program that has neither.
+     */
+    public static CallFrames of(ObjectFile file, Supplier<@Nullable ObjectFile> debugFile, GoFrameTable goFrames) {
         return new CallFrames(
                 () -> CallFrameSection.ehFrame(file),
                 () -> debugFrame(file, debugFile),
                 file,
+                goFrames,
                 file.bytes().lifetime());
     }
 
     /** Returns the information in one section, such as the one that a JIT compiler wrote for its code. */
     public static CallFrames of(CallFrameSection section) {
-        return new CallFrames(() -> section, () -> null, null, section.bytes().lifetime());
+        return new CallFrames(
+                () -> section, () -> null, null, _ -> null, section.bytes().lifetime());
     }
 
     /**
@@ -219,14 +230,18 @@ public final class CallFrames {
             }
             function = function != null ? function : debugFrame.functionAt(linkAddress);
             if (function != null) {
-                if (stackSwitches != null
-                        && stackSwitches.startsAt(function.fde().start())) {
-                    return UnwindRule.BAD_CFI;
+                if (go != null && go.startsStackSwitch(function.fde().start())) {
+                    return UnwindRule.DEAD_END;
                 }
                 return UnwindRule.of(
                         function.rowAt(linkAddress),
                         function.fde().cie().returnAddressRegister(),
                         function.fde().cie().isSignalFrame());
+            }
+            if (go != null) {
+                // Go's leaf functions and prologues have no frame record, so the frame pointer would skip their
+                // callers.
+                return UnwindRule.DEAD_END;
             }
             return undescribed != null && undescribed.isNearEntryPoint(linkAddress)
                     ? UnwindRule.ENTRY_POINT
@@ -242,7 +257,7 @@ public final class CallFrames {
         cachedRows.set(0);
     }
 
-    /** Returns the rule of code that is recognized by its instructions, where the table has none or a useless one. */
+    /** Returns the rule of code that is known by its instructions or from Go's table, where .eh_frame has no useful one. */
     private @Nullable UnwindRule knownRule(@Nullable DecodedFde function, long address) {
         if (undescribed == null) {
             return null;
@@ -253,6 +268,7 @@ public final class CallFrames {
         }
         UnwindRule rule = undescribed.pltAt(address);
         rule = rule != null ? rule : undescribed.signalTrampolineAt(address);
+        rule = rule != null || go == null ? rule : go.ruleAt(address);
         return rule != null ? rule : undescribed.libraryCodeAt(address);
     }
 

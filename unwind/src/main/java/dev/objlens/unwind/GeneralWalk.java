@@ -61,6 +61,7 @@ final class GeneralWalk {
         boolean isExact = true;
         UnwindRule rule = ruleOf(frame.programCounter(), true, frame);
         for (int stackless = 0; ; ) {
+            stack.trampolines.set(stack.depth, rule.isSignalFrame);
             stack.push(frame.programCounter(), isExact || rule.isSignalFrame);
             caller.copyFrom(frame);
             WalkEnd end = step(rule, frame.programCounter() - (isExact ? 0 : 1));
@@ -68,7 +69,7 @@ final class GeneralWalk {
                 return end == WalkEnd.REGISTER_MISSING && lostRegisterToMemory ? WalkEnd.MEMORY_MISSING : end;
             }
             boolean usedFramePointer = rule.kind != UnwindRule.Kind.ROW;
-            isExact = rule.isSignalFrame;
+            isExact = rule.isCallerInterrupted;
             if (!isExact) {
                 if (caller.programCounter() == 0) {
                     // How start-up code without CFI ends a stack. A stray frame pointer may find a zero too.
@@ -140,13 +141,14 @@ final class GeneralWalk {
             case ENTRY_POINT -> stepByFramePointer(true);
             case AFTER_CLONE -> frame.has(RAX) ? WalkEnd.COMPLETE : WalkEnd.REGISTER_MISSING;
             case NO_CFI -> stepByFramePointer(cameByFramePointer);
+            case DEAD_END -> WalkEnd.NO_CFI;
             case BAD_CFI -> WalkEnd.BAD_CFI;
             case NO_BINARY -> WalkEnd.BINARY_MISSING;
             case NO_CODE -> WalkEnd.BAD_STACK;
         };
     }
 
-    /** Takes whether a frame pointer of 0 marks the outermost frame, rather than being a value like any other. */
+    /** If {@code zeroEndsStack}, a frame pointer of 0 marks the outermost frame. Otherwise it may be any data. */
     private @Nullable WalkEnd stepByFramePointer(boolean zeroEndsStack) {
         long pointer = frame.get(processor.framePointer);
         if (pointer == 0) {

@@ -62,6 +62,11 @@ public enum Processor {
         return linkRegister;
     }
 
+    /** Returns the DWARF number under which call frame information usually has the return address. */
+    public int returnAddressColumn() {
+        return linkRegister < 0 ? programCounter : linkRegister;
+    }
+
     /** Cuts the result of address arithmetic to a word. */
     long toWord(long value) {
         return wordSize == Long.BYTES ? value : value & 0xffff_ffffL;

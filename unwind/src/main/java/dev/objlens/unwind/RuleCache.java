@@ -62,7 +62,7 @@ final class RuleCache {
         entries[slot + ADDRESS] = address;
         entries[slot + VERSION] = version;
         entries[slot + CFA] = OTHER;
-        if (rule.kind == UnwindRule.Kind.ROW && !rule.isSignalFrame) {
+        if (rule.kind == UnwindRule.Kind.ROW && !rule.isCallerInterrupted) {
             simplify(rule, slot);
         }
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SignalTrampolines {
     /** AArch64's number for the program counter. On RISC-V it is a floating-point register, which no walk needs. */
-    private static final int SAVED_PC = 32;
+    static final int SAVED_PC = 32;
 
     // The DWARF numbers of the registers in struct sigcontext, in its order.
     private static final int[] X86_64_CONTEXT = {8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, 16};

@@ -16,6 +16,8 @@ public final class UnwindRule {
         /** Just after x86-64's {@code clone} system call, from which both the caller and a new thread return. */
         AFTER_CLONE,
         NO_CFI,
+        /** Code from which neither CFI nor the frame pointer is sure to lead to the caller, such as a stack switch. */
+        DEAD_END,
         BAD_CFI,
         NO_BINARY,
         NO_CODE
@@ -32,6 +34,7 @@ public final class UnwindRule {
     /** For code without call frame information, such as a JIT compiler's. A walk follows the frame pointer. */
     public static final UnwindRule NO_CFI = new UnwindRule(Kind.NO_CFI);
 
+    static final UnwindRule DEAD_END = new UnwindRule(Kind.DEAD_END);
     static final UnwindRule BAD_CFI = new UnwindRule(Kind.BAD_CFI);
     static final UnwindRule AFTER_CLONE = new UnwindRule(Kind.AFTER_CLONE);
     static final UnwindRule ENTRY_POINT = new UnwindRule(Kind.ENTRY_POINT);
@@ -40,29 +43,49 @@ public final class UnwindRule {
     final CfaRow row;
     final int returnAddressRegister;
     final boolean isSignalFrame;
+    /** Whether the caller was interrupted instead of making a call, so that its address is exact. */
+    final boolean isCallerInterrupted;
 
     /** The link address that was asked about, from which an expression works out the load bias. */
     final long linkAddress;
 
     private UnwindRule(Kind kind) {
-        this(kind, NO_ROW, -1, false, 0);
+        this(kind, NO_ROW, -1, false, false, 0);
     }
 
-    private UnwindRule(Kind kind, CfaRow row, int returnAddressRegister, boolean isSignalFrame, long linkAddress) {
+    private UnwindRule(
+            Kind kind,
+            CfaRow row,
+            int returnAddressRegister,
+            boolean isSignalFrame,
+            boolean isCallerInterrupted,
+            long linkAddress) {
         this.kind = kind;
         this.row = row;
         this.returnAddressRegister = returnAddressRegister;
         this.isSignalFrame = isSignalFrame;
+        this.isCallerInterrupted = isCallerInterrupted;
         this.linkAddress = linkAddress;
     }
 
     static UnwindRule of(CfaRow row, int returnAddressRegister, boolean isSignalFrame) {
-        return new UnwindRule(Kind.ROW, row, returnAddressRegister, isSignalFrame, 0);
+        return new UnwindRule(Kind.ROW, row, returnAddressRegister, isSignalFrame, isSignalFrame, 0);
     }
 
     /** Returns this rule as the answer for one link address. */
     UnwindRule at(long address) {
-        return new UnwindRule(kind, row, returnAddressRegister, isSignalFrame, address);
+        return new UnwindRule(kind, row, returnAddressRegister, isSignalFrame, isCallerInterrupted, address);
+    }
+
+    UnwindRule withInterruptedCaller() {
+        return new UnwindRule(kind, row, returnAddressRegister, isSignalFrame, true, linkAddress);
+    }
+
+    /** Returns the rule of a function that has no caller. */
+    static UnwindRule outermost(Processor processor) {
+        int register = processor.returnAddressColumn();
+        RegisterRule none = new RegisterRule(register, RegisterRule.Kind.UNDEFINED, 0, null);
+        return of(new CfaRow(0, 0, NO_ROW.cfa(), List.of(none), false), register, false);
     }
 
     /**
@@ -72,7 +95,7 @@ public final class UnwindRule {
      */
     static UnwindRule afterCall(Processor processor, int pushedWords) {
         boolean isPushed = processor.linkRegister < 0;
-        int register = isPushed ? processor.programCounter : processor.linkRegister;
+        int register = processor.returnAddressColumn();
         CfaRule cfa =
                 new CfaRule(processor.stackPointer, (pushedWords + (isPushed ? 1L : 0)) * processor.wordSize, null);
         List<RegisterRule> saved = isPushed

@@ -44,6 +44,7 @@ public final class Unwinder {
 
     /** Walks one stack. The result is valid until the next walk. */
     public UnwoundStack walk(Registers registers, Memory memory, CodeMap code) {
+        stack.trampolines.clear();
         WalkEnd end = walkSimpleRules(registers, memory, code);
         stack.end = end != null ? end : general.walk(registers, memory, code, depthLimit, stack);
         return stack;

@@ -1,6 +1,7 @@
 package dev.objlens.unwind;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 
 /** The frames of a walk, innermost first. It belongs to its {@link Unwinder}, whose next walk overwrites it. */
@@ -9,6 +10,7 @@ public final class UnwoundStack {
 
     long[] addresses = new long[INITIAL_CAPACITY];
     boolean[] isReturn = new boolean[INITIAL_CAPACITY];
+    final BitSet trampolines = new BitSet();
     int depth;
     WalkEnd end = WalkEnd.COMPLETE;
 
@@ -30,6 +32,11 @@ public final class UnwoundStack {
      */
     public boolean isReturnAddress(int frame) {
         return isReturn[Objects.checkIndex(frame, depth)];
+    }
+
+    /** Tells whether a frame is the code to which a signal handler returns. */
+    public boolean isSignalTrampoline(int frame) {
+        return trampolines.get(Objects.checkIndex(frame, depth));
     }
 
     /** Returns the address to symbolize: a return address less one, which lies in the call; any other as it is. */
@@ -56,7 +63,7 @@ public final class UnwoundStack {
         isReturn[depth++] = !isExact;
     }
 
-    void grow() {
+    private void grow() {
         addresses = Arrays.copyOf(addresses, 2 * addresses.length);
         isReturn = Arrays.copyOf(isReturn, addresses.length);
     }

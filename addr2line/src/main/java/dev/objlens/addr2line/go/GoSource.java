@@ -6,10 +6,8 @@ import dev.objlens.addr2line.table.DebugSource;
 import dev.objlens.addr2line.table.DecodedMemory;
 import dev.objlens.addr2line.table.LazyTables;
 import dev.objlens.common.bytes.ByteSink;
-import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.object.ObjectFile;
-import dev.objlens.common.util.UnsignedKeys;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiFunction;
@@ -42,19 +40,13 @@ public final class GoSource implements DebugSource {
      */
     public static @Nullable GoSource of(
             ObjectFile file, BiFunction<ByteSink, Integer, SourceFile> newFile, Consumer<InputException> damage) {
-        GoImage image = new GoImage(file);
-        long address = file.isRelocatable() ? 0 : image.findTable();
-        Bytes bytes = address == 0 ? null : image.at(address);
-        if (bytes == null || Pclntab.isTooOld(bytes)) {
-            return null;
-        }
-        Pclntab table = new Pclntab(image, bytes, address, file.addressSize());
-        return new GoSource(table, new GoCatalog(table, newFile), damage);
+        Pclntab table = Pclntab.of(file);
+        return table == null ? null : new GoSource(table, new GoCatalog(table, newFile), damage);
     }
 
     @Override
     public @Nullable CodeTable tableAt(long address) {
-        int index = functionAt(address);
+        int index = table.functionAt(address);
         CodeTable found = index < 0 ? null : built.get(index);
         return found != null && found.covers(address) ? found : null;
     }
@@ -75,11 +67,6 @@ public final class GoSource implements DebugSource {
     @Override
     public void whenDropped(Runnable forget) {
         memory.whenDropped(forget);
-    }
-
-    private int functionAt(long address) {
-        int index = UnsignedKeys.floor(table.entries, table.entries.length, address);
-        return index < built.count() ? index : -1;
     }
 
     private @Nullable CodeTable build(int index) {

@@ -3,7 +3,7 @@ package dev.objlens.addr2line.go;
 import dev.objlens.common.bytes.ByteReader;
 import java.util.Arrays;
 
-/** One of a function's pc-value tables, decoded: runs of code, each with a file, a line or an inlined call. */
+/** One of a function's pc-value tables, decoded: runs of code, each with a file, a line, an inlined call or a frame size. */
 final class PcValues {
     static final int NONE = -1;
     /** About what each run takes on the heap, as it grows and as a row is made of it. */

@@ -4,6 +4,8 @@ import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.WorkGuard;
+import dev.objlens.common.object.ObjectFile;
+import dev.objlens.common.util.UnsignedKeys;
 import org.jspecify.annotations.Nullable;
 
 /** The table's header, its list of functions, and what differs between versions. Names follow the Go runtime's. */
@@ -29,7 +31,16 @@ final class Pclntab {
      *
      * @param inlineTree its address or, from Go 1.18 on, its offset from {@code gofunc}; -1 if there is none
      */
-    record Func(long name, int startLine, long pcfile, long pcln, long pcinline, long cuOffset, long inlineTree) {}
+    record Func(
+            long name,
+            int flags,
+            int startLine,
+            long pcsp,
+            long pcfile,
+            long pcln,
+            long pcinline,
+            long cuOffset,
+            long inlineTree) {}
 
     /** An {@code inlinedCall}. The instruction at the offset {@code parentPc} has the position of the call. */
     record InlinedCall(long name, int parentPc, int startLine) {}
@@ -54,7 +65,7 @@ final class Pclntab {
     private final long[] funcOffsets;
     private long gofunc;
 
-    Pclntab(GoImage image, Bytes bytes, long address, int word) {
+    private Pclntab(GoImage image, Bytes bytes, long address, int word) {
         this.image = image;
         this.bytes = bytes;
         this.guard = new WorkGuard(bytes, "its decoded lines and names");
@@ -91,31 +102,50 @@ final class Pclntab {
         }
     }
 
-    static boolean isMagic(int value) {
-        return value == GO_1_16 || value == GO_1_18 || value == GO_1_20;
+    /**
+     * Returns null unless the file is a program of Go 1.16 or later.
+     *
+     * @throws InputException if the table's header is damaged
+     */
+    static @Nullable Pclntab of(ObjectFile file) {
+        GoImage image = new GoImage(file);
+        long address = file.isRelocatable() ? 0 : image.findTable();
+        Bytes bytes = address == 0 ? null : image.at(address);
+        return bytes == null || bytes.reader(0).s32() == GO_1_2
+                ? null
+                : new Pclntab(image, bytes, address, file.addressSize());
     }
 
-    static boolean isTooOld(Bytes bytes) {
-        return bytes.reader(0).s32() == GO_1_2;
+    static boolean isMagic(int value) {
+        return value == GO_1_16 || value == GO_1_18 || value == GO_1_20;
     }
 
     static boolean startsAt(ByteReader in, int word) {
         return isMagic(in.s32()) && in.u16() == 0 && Integer.bitCount(in.u8()) == 1 && in.u8() == word;
     }
 
+    /** Returns the index of the function that holds an address, or -1. */
+    int functionAt(long address) {
+        int index = UnsignedKeys.floor(entries, entries.length, address);
+        return index < funcOffsets.length ? index : -1;
+    }
+
     Func func(int index, ByteReader in) {
         in.seek(functab + funcOffsets[index] + (hasOffsets() ? 4 : word));
         long name = in.u32();
-        in.skip(12); // args, deferreturn, pcsp
+        in.skip(8); // args, deferreturn
+        long pcsp = in.u32();
         long pcfile = in.u32();
         long pcln = in.u32();
         long npcdata = in.u32();
         long cuOffset = in.u32();
         int startLine = magic == GO_1_20 ? in.s32() : 0;
-        in.skip(3); // funcID, flag, padding
+        in.skip(1); // funcID
+        int flags = in.u8();
+        in.skip(1);
         int nfuncdata = in.u8();
         if (npcdata <= PCDATA_InlTreeIndex || nfuncdata <= FUNCDATA_InlTree) {
-            return new Func(name, startLine, pcfile, pcln, 0, cuOffset, -1);
+            return new Func(name, flags, startLine, pcsp, pcfile, pcln, 0, cuOffset, -1);
         }
         in.skip(4 * PCDATA_InlTreeIndex);
         long pcinline = in.u32();
@@ -125,7 +155,7 @@ final class Pclntab {
         in.skip((long) size * FUNCDATA_InlTree);
         long tree = in.unsigned(size);
         boolean none = pcinline == 0 || tree == (hasOffsets() ? NO_FUNCDATA : 0);
-        return new Func(name, startLine, pcfile, pcln, none ? 0 : pcinline, cuOffset, none ? -1 : tree);
+        return new Func(name, flags, startLine, pcsp, pcfile, pcln, none ? 0 : pcinline, cuOffset, none ? -1 : tree);
     }
 
     /** Returns a reader over a function's inlined calls, or null if it has none. */

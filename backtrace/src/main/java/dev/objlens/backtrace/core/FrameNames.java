@@ -96,15 +96,8 @@ final class FrameNames {
 
     private Site[] sitesOf(Walk walk) {
         Site[] found = new Site[walk.addresses.length];
-        boolean isTrampoline = false;
         for (int i = 0; i < found.length; i++) {
-            // After the innermost frame, exact addresses come in pairs: a signal's trampoline and the code it
-            // interrupted.
-            isTrampoline = i > 0 && walk.exact.get(i) && !isTrampoline;
-            AddressKind kind = isTrampoline
-                    ? AddressKind.SIGNAL_RETURN
-                    : walk.exact.get(i) ? AddressKind.EXACT : AddressKind.RETURN;
-            found[i] = site(walk.addresses[i], kind);
+            found[i] = site(walk.addresses[i], walk.kinds[i]);
         }
         return found;
     }
@@ -113,7 +106,7 @@ final class FrameNames {
         LongObjectHashMap<Site> known = sites.computeIfAbsent(kind, _ -> new LongObjectHashMap<>());
         Site site = known.get(address);
         if (site == null) {
-            long lookup = lookupAddress(address, kind);
+            long lookup = kind.lookupAddress(address);
             site = new Site(address, kind, code.moduleAt(lookup));
             known.put(address, site);
             Mapping mapping = site.loaded == null ? null : site.loaded.mappingAt(lookup);
@@ -127,7 +120,7 @@ final class FrameNames {
     private void resolve(Mapping mapping, List<Site> batch) {
         long[] addresses = new long[batch.size()];
         for (int i = 0; i < addresses.length; i++) {
-            addresses[i] = lookupAddress(batch.get(i).address, batch.get(i).kind);
+            addresses[i] = batch.get(i).kind.lookupAddress(batch.get(i).address);
         }
         List<Location> locations = code.resolver.resolve(mapping, addresses);
         for (int i = 0; i < addresses.length; i++) {
@@ -144,7 +137,7 @@ final class FrameNames {
         }
         CoreModule module = loaded.module;
         CrashModule named = new CrashModule(module.path(), module.buildId());
-        long lookup = lookupAddress(site.address, site.kind);
+        long lookup = site.kind.lookupAddress(site.address);
         Mapping mapping = loaded.mappingAt(lookup);
         MappedCode file = loaded.code;
         OptionalLong link = file == null || mapping == null ? OptionalLong.empty() : file.linkAddress(mapping, lookup);
@@ -173,10 +166,6 @@ final class FrameNames {
                 missing.put(module, new MissingModule(module, coverage.detail()));
             }
         }
-    }
-
-    private static long lookupAddress(long address, AddressKind kind) {
-        return kind == AddressKind.RETURN ? address - 1 : address;
     }
 
     private static @Nullable String whyCut(Walk walk, StackFrame last) {

@@ -1,5 +1,6 @@
 package dev.objlens.backtrace.core;
 
+import dev.objlens.backtrace.model.AddressKind;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.MemoryAccount;
@@ -16,7 +17,6 @@ import dev.objlens.unwind.UnwoundStack;
 import dev.objlens.unwind.WalkEnd;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +45,7 @@ final class ThreadStacks implements Memory {
     static final class Walk {
         final long[] addresses;
 
-        /** The frames whose addresses are no return addresses. */
-        final BitSet exact = new BitSet();
+        final AddressKind[] kinds;
 
         final WalkEnd end;
         final boolean crashed;
@@ -54,11 +53,14 @@ final class ThreadStacks implements Memory {
 
         Walk(UnwoundStack stack, boolean crashed) {
             this.addresses = new long[stack.depth()];
+            this.kinds = new AddressKind[stack.depth()];
             this.end = stack.end();
             this.crashed = crashed;
             for (int i = 0; i < addresses.length; i++) {
                 addresses[i] = stack.address(i);
-                exact.set(i, !stack.isReturnAddress(i));
+                kinds[i] = stack.isReturnAddress(i)
+                        ? AddressKind.RETURN
+                        : stack.isSignalTrampoline(i) ? AddressKind.SIGNAL_RETURN : AddressKind.EXACT;
             }
         }
 
@@ -67,7 +69,7 @@ final class ThreadStacks implements Memory {
             return other instanceof Walk walk
                     && end == walk.end
                     && crashed == walk.crashed
-                    && exact.equals(walk.exact)
+                    && Arrays.equals(kinds, walk.kinds)
                     && Arrays.equals(addresses, walk.addresses);
         }
 

@@ -9,5 +9,10 @@ public enum AddressKind {
     /** A return address that the report's producer has moved back into the call. It is looked up as it is. */
     INSIDE_CALL,
     /** The start of the trampoline to which a signal handler returns. It is looked up as it is. */
-    SIGNAL_RETURN
+    SIGNAL_RETURN;
+
+    /** Returns the address at which a frame of this kind is looked up. */
+    public long lookupAddress(long address) {
+        return this == RETURN ? address - 1 : address;
+    }
 }
