@@ -76,10 +76,28 @@ class BacktraceCommandTest {
     }
 
     @Test
-    void reportOnOneLineLosesNoText() {
+    void bracketedNumbersAreGlibcFramesOnlyInTheProgram() {
+        String libc = "/lib/libc.so.6(+0x2724a)[0x7f000002724a]\n";
+        String stray = "x[0xdeadbeef]\n";
+
+        assertThat(glibcModules(stray + stray + "y[0xdeadbef0]\n")).isEmpty();
+        assertThat(glibcModules(stray + "app[0x401136]\n" + libc + "app[0x401071]\ny[0xdeadbef0]\n"))
+                .containsExactly("app", "libc.so.6", "app");
+        assertThat(glibcModules("libshop.so[0x401136]\n" + stray)).containsExactly("libshop.so");
+    }
+
+    private static List<String> glibcModules(String log) {
+        return Crashes.read(log, Crashes.with(LIBRARY)).stacks().stream()
+                .flatMap(stack -> stack.frames().stream())
+                .map(frame -> frame.module().name())
+                .toList();
+    }
+
+    @Test
+    void framesThatShareALineLoseNoText() {
         String module = "(" + fixture("shop") + "+0x25f6)";
         String names = " in main at /src/shop.cpp:28:10";
-        String rest = "\\n #2 0x2  (" + fixture("shop") + "+0x25bc)\"}\n";
+        String rest = " #2 0x2  (" + fixture("shop") + "+0x25bc)\"}\n";
 
         assertThat(command("{\"msg\": \" #1 0x1  " + module + rest).out())
                 .isEqualTo("{\"msg\": \" #1 0x1" + names + " " + module + rest);
@@ -140,8 +158,8 @@ class BacktraceCommandTest {
 
     @Test
     void textFromAReportCannotDriveATerminal() {
-        String hostile =
-                "\033]0;title\007 \033[2J\u009b31m \b\rcaf\u00e9\r\n" + TOMBSTONE.replace("(order", "(\033[8morder");
+        String hostile = "\033]0;title\007 \033[2J\u009b31m \b\rcaf\u00e9\u202e\u061c\u2026\r\n"
+                + TOMBSTONE.replace("(order", "(\033[8morder");
         ByteSink shown = new ByteSink();
         var settings = new ResolverSettings(
                 Crashes.OPTIONS.symbolizer(), List.of(LIBRARY), null, OptionalLong.empty(), List.of());
@@ -151,7 +169,7 @@ class BacktraceCommandTest {
         }
 
         assertThat(shown.toString())
-                .isEqualTo("?]0;title? ?31m ?\ncaf\u00e9\r\n"
+                .isEqualTo("?]0;title? ?31m ?\ncaf\u00e9??\u2026\r\n"
                         + command(TOMBSTONE, "-e", LIBRARY).out());
         assertThat(command("#0 0x1 (/a\033]0;b+0x1)\n").err()).contains("/a?]0;b");
     }

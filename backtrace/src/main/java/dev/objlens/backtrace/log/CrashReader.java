@@ -87,7 +87,7 @@ public final class CrashReader implements AutoCloseable {
             printer.text(UTF8_MARK, 0, UTF8_MARK.length);
         }
         ReportScanner scanner =
-                new ReportScanner(!settings.binaries().isEmpty(), problem -> listener.problem(name + ": " + problem));
+                new ReportScanner(settings.binaries(), problem -> listener.problem(name + ": " + problem));
         Path folder = file == null ? null : file.resolveSibling("");
         FileTime written = file == null ? null : Files.getLastModifiedTime(file);
         new LogReader(scanner, resolver.start(findings, folder, written), listener, printer)

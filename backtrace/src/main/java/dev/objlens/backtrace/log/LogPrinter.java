@@ -3,6 +3,7 @@ package dev.objlens.backtrace.log;
 import dev.objlens.addr2line.Frame;
 import dev.objlens.backtrace.model.CallStack;
 import dev.objlens.backtrace.model.StackFrame;
+import dev.objlens.backtrace.report.Escaping;
 import dev.objlens.backtrace.report.LogLine;
 import dev.objlens.backtrace.report.ReportedFrame;
 import dev.objlens.common.bytes.ByteSink;
@@ -39,7 +40,10 @@ public final class LogPrinter {
     /** Prints the line from {@code start} to {@code end}. The log is known up to {@code known}. */
     void frameLine(FrameLine frames, byte[] log, int start, int end, int known) {
         LogLine line = frames.line();
-        String lineEnd = lineEnd(log, start, end);
+        Escaping escaping = line.escaping();
+        boolean isEscaped = escaping != Escaping.NONE;
+        String lineEnd = isEscaped ? "\n" : lineEnd(log, start, end);
+        ByteSink added = isEscaped ? new ByteSink() : out;
         ByteSink following = new ByteSink();
         int at = start;
         for (ReportedFrame frame : frames.frames()) {
@@ -48,9 +52,13 @@ public final class LogPrinter {
             if (!functions.isEmpty() && (!hasName || functions.getFirst().line() != 0)) {
                 text(log, at, start + line.bytesUpTo(frame.addAt));
                 if (hasName && frame.resumeAt == frame.addAt) {
-                    names.place(out, functions.getFirst());
+                    names.place(added, functions.getFirst());
                 } else {
-                    names.innermost(out, functions.getFirst());
+                    names.innermost(added, functions.getFirst());
+                }
+                if (isEscaped) {
+                    escaping.append(out, added.array(), added.size());
+                    added.truncate(0);
                 }
                 at = start + line.bytesUpTo(frame.resumeAt);
                 names.followingLines(following, functions, Math.min(frame.column, LONGEST_INDENT) + 4, lineEnd);
@@ -58,6 +66,12 @@ public final class LogPrinter {
         }
         text(log, at, end);
         listBelow(frames.below(), following, lineEnd);
+        if (isEscaped && following.size() > 0) {
+            // An escaped line comes without its line feed, so the last added line takes that one.
+            escaping.append(added, new byte[] {'\n'}, 1);
+            escaping.append(added, following.array(), following.size() - 1);
+            following = added;
+        }
         // The output of an earlier run has the listing already.
         int size = following.size();
         int compared = Math.min(size, known - end);
@@ -65,7 +79,7 @@ public final class LogPrinter {
                 && compared > 0
                 && Arrays.equals(following.array(), 0, compared, log, end, end + compared);
         if (size > 0 && !listed) {
-            out.ascii(log[end - 1] == '\n' || log[end - 1] == '\r' ? "" : lineEnd)
+            out.ascii(isEscaped || log[end - 1] == '\n' || log[end - 1] == '\r' ? "" : lineEnd)
                     .put(following.array(), 0, size);
         }
     }

@@ -45,7 +45,7 @@ public final class LogReader {
     /** Passages that are resolved, but wait for an earlier one. */
     private final List<Passage> resolved = new ArrayList<>();
 
-    /** The stacks that have frames on each line which is not yet printed, by the line's offset. */
+    /** The lines that gain text and are not yet printed, by their offsets. */
     private final TreeMap<Long, FrameLine> frameLines = new TreeMap<>();
 
     private byte[] buffer = new byte[BLOCK];

@@ -57,7 +57,7 @@ final class AppleFormat extends ReportFormat {
 
     @Override
     boolean read(LogLine line) {
-        if (line.number > titleLine + 1) {
+        if (line.ordinal > titleLine + 1) {
             title = null;
         }
         if (inImages && readImage(line)) {
@@ -72,10 +72,10 @@ final class AppleFormat extends ReportFormat {
             keepOpen(line);
         } else if (line.contains(EXCEPTION)) {
             title = EXCEPTION;
-            titleLine = line.number;
+            titleLine = line.ordinal;
         } else if (thread >= 0 && line.isDigit(thread + "Thread ".length()) && line.text.indexOf(':', thread) > 0) {
             title = line.part(thread, line.text.indexOf(':', thread));
-            titleLine = line.number;
+            titleLine = line.ordinal;
         }
         return false;
     }
@@ -125,8 +125,10 @@ final class AppleFormat extends ReportFormat {
         while (name > 0) {
             int end = line.beforeBlanks(name);
             int start = line.wordStart(end);
-            if (line.afterDecimal(start) == end && name - start >= 4) {
-                return start;
+            int number = line.decimalBefore(end);
+            // In a JSON log, the string's quote comes right before the number.
+            if (number >= 0 && (number == start || line.at(number - 1) == '"') && name - number >= 4) {
+                return number;
             }
             name = start;
         }

@@ -3,7 +3,11 @@ package dev.objlens.backtrace.report;
 import dev.objlens.backtrace.model.AddressKind;
 import dev.objlens.backtrace.model.CrashModule;
 import dev.objlens.backtrace.report.ReportedFrame.Basis;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 
 /**
  * glibc's {@code backtrace_symbols}, which puts a blank before the bracket, and {@code backtrace_symbols_fd}. Both print
@@ -17,8 +21,13 @@ import java.util.List;
  * </pre>
  */
 final class GlibcFormat extends ReportFormat {
-    GlibcFormat() {
+    private final Set<String> binaryNames = new HashSet<>();
+
+    GlibcFormat(List<Path> binaries) {
         super("glibc", 0);
+        for (Path binary : binaries) {
+            binaryNames.add(String.valueOf(binary.getFileName()));
+        }
     }
 
     @Override
@@ -57,15 +66,37 @@ final class GlibcFormat extends ReportFormat {
         return true;
     }
 
-    /** A lone {@code buffer[0x12345678]} is no stack. A real one has an offset in libc, or goes on to {@code main}. */
+    /**
+     * Drops lines such as {@code buffer[0x12345678]}. A frame with neither a path nor an offset is real only in the
+     * program itself, so its name must be the program's.
+     */
     @Override
     void complete(Passage ended) {
         List<ReportedFrame> frames = ended.stacks.getFirst().frames;
-        ReportedFrame first = frames.getFirst();
-        boolean hasOffset = first.offset != first.address.orElseThrow();
-        if (frames.size() == 1 && !hasOffset && !isPath(first.line, first.column)) {
+        Set<String> programs = new HashSet<>(binaryNames);
+        Set<String> doubtful = new HashSet<>();
+        Set<String> aboveCertainFrame = new HashSet<>();
+        for (ReportedFrame frame : frames) {
+            String name = nameOf(frame);
+            if (frame.offset != frame.address.orElseThrow() || isPath(frame.line, frame.column)) {
+                programs.add(name);
+                aboveCertainFrame.addAll(doubtful);
+                doubtful.clear();
+            } else if (aboveCertainFrame.contains(name)) {
+                // The program has frames on both sides of libc's, as main and _start are.
+                programs.add(name);
+            } else {
+                doubtful.add(name);
+            }
+        }
+        frames.removeIf(frame -> !programs.contains(nameOf(frame)));
+        if (frames.isEmpty()) {
             ended.stacks.clear();
         }
+    }
+
+    private static String nameOf(ReportedFrame frame) {
+        return Objects.requireNonNull(frame.module).name();
     }
 
     private static boolean readOffset(ReportedFrame frame, int start, int end) {

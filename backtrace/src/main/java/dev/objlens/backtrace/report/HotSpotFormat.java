@@ -58,7 +58,7 @@ final class HotSpotFormat extends ReportFormat {
         }
         if (line.contains(PROBLEMATIC)) {
             endPassage();
-            problematicLine = line.number + 1;
+            problematicLine = line.ordinal + 1;
         } else if (line.contains(NATIVE) || line.contains("Java frames:")) {
             endStack();
             hasNativeFrames = true;
@@ -88,7 +88,7 @@ final class HotSpotFormat extends ReportFormat {
             frame.symbol = line.part(close + 1, symbolPlus).strip();
             frame.symbolOffset = line.address(symbolPlus + 1);
         }
-        boolean isProblematic = line.number == problematicLine;
+        boolean isProblematic = line.ordinal == problematicLine;
         boolean isTop =
                 openStack() == null && problematic != null && problematic.frames.getFirst().offset == frame.offset;
         if (isProblematic || isTop) {

@@ -53,7 +53,7 @@ final class IpsFormat extends ReportFormat {
             int open = key < 0 ? -1 : line.text.indexOf('{');
             if (open >= 0 && open < key && line.has("\"309\"", line.text.indexOf('"', key + BUG_TYPE.length()))) {
                 body = new StringBuilder();
-                headerLine = line.number;
+                headerLine = line.number();
                 column = open;
                 depth = 0;
             }

@@ -17,21 +17,27 @@ public final class LogLine {
     private static final int MOST_DECIMAL_DIGITS = 18;
 
     final String text;
-    final long number;
+    /** Counts lines as the report had them. It runs ahead of {@link #number} where line feeds were escaped. */
+    final long ordinal;
+
+    private final long number;
+    private final Escaping escaping;
 
     private final long offset;
     private final int length;
 
-    /** For each character, its byte's distance from the line's start; null if no escape sequence was removed. */
+    /** For each character, its last byte's distance from the line's start; null if no escape sequence was removed. */
     private final int @Nullable [] bytePositions;
 
-    /** Takes a line with its line end, and where it starts in the whole log. */
-    LogLine(byte[] bytes, int start, int end, long offset, long number) {
+    /** Reads the bytes of a line with its line end, or of one of the lines that are escaped within a line. */
+    LogLine(byte[] bytes, int start, int end, long offset, long number, long ordinal, Escaping escaping) {
         this.offset = offset;
         this.length = end - start;
         this.number = number;
+        this.ordinal = ordinal;
+        this.escaping = escaping;
         String raw = new String(bytes, start, length, ISO_8859_1);
-        if (raw.indexOf(ESCAPE) < 0) {
+        if (escaping == Escaping.NONE && raw.indexOf(ESCAPE) < 0) {
             text = raw.stripTrailing();
             bytePositions = null;
             return;
@@ -39,12 +45,15 @@ public final class LogLine {
         StringBuilder plain = new StringBuilder(length);
         int[] positions = new int[length];
         for (int at = start; at < end; ) {
-            int sequence = controlSequenceLength(bytes, at, end);
+            int escaped = escaping.characterAt(bytes, at, end);
+            int character = escaped < 0 ? bytes[at] & 0xff : escaped;
+            at += escaped < 0 ? 1 : escaping.lengthAt(bytes, at);
+            int sequence = character == ESCAPE ? lengthAfterEscape(bytes, at, end) : 0;
             if (sequence == 0) {
-                positions[plain.length()] = at - start;
-                plain.append(raw.charAt(at - start));
+                positions[plain.length()] = at - 1 - start;
+                plain.append((char) character);
             }
-            at += Math.max(sequence, 1);
+            at += sequence;
         }
         text = plain.toString().stripTrailing();
         bytePositions = positions;
@@ -52,14 +61,24 @@ public final class LogLine {
 
     /** Returns the length of the terminal's control sequence, such as a colour, that starts at a byte; or 0. */
     public static int controlSequenceLength(byte[] bytes, int at, int end) {
-        if (bytes[at] != ESCAPE || at + 1 >= end || bytes[at + 1] != '[') {
+        int rest = bytes[at] == ESCAPE ? lengthAfterEscape(bytes, at + 1, end) : 0;
+        return rest == 0 ? 0 : 1 + rest;
+    }
+
+    private static int lengthAfterEscape(byte[] bytes, int at, int end) {
+        if (at >= end || bytes[at] != '[') {
             return 0;
         }
-        int last = at + 2;
+        int last = at + 1;
         while (last < end && bytes[last] >= ' ' && bytes[last] < '@') {
             last++;
         }
         return last < end && bytes[last] >= '@' && bytes[last] <= '~' ? last + 1 - at : 0;
+    }
+
+    /** Returns how the line is escaped within a longer one. */
+    public Escaping escaping() {
+        return escaping;
     }
 
     /** Returns where the line starts in the log. */

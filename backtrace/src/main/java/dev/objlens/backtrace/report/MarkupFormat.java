@@ -50,8 +50,7 @@ final class MarkupFormat extends ReportFormat {
             kind = code.number() == 0 ? AddressKind.EXACT : AddressKind.INSIDE_CALL;
         }
         ReportedFrame frame = new ReportedFrame(line, element.start(), kind).at(code.address());
-        MarkupContext.MarkupMapping mapping =
-                context.mappingAt(kind == AddressKind.RETURN ? code.address() - 1 : code.address());
+        MarkupContext.MarkupMapping mapping = context.mappingAt(kind.lookupAddress(code.address()));
         if (mapping != null) {
             var module = new CrashModule(
                     LogLine.decode(mapping.module().name()), mapping.module().buildId());

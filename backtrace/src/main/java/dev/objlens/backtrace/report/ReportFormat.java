@@ -65,7 +65,7 @@ abstract class ReportFormat {
 
     /** Notes that a line belongs to the open passage. */
     final void keepOpen(LogLine line) {
-        lastLine = line.number;
+        lastLine = line.ordinal;
     }
 
     final void endStack() {
@@ -82,8 +82,8 @@ abstract class ReportFormat {
     }
 
     /** Ends the passage if it cannot go on at a line. */
-    final void expire(long lineNumber) {
-        if (passage != null && lineNumber - lastLine - 1 > patience()) {
+    final void expire(long ordinal) {
+        if (passage != null && ordinal - lastLine - 1 > patience()) {
             endPassage();
         }
     }

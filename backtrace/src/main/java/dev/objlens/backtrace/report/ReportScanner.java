@@ -1,5 +1,6 @@
 package dev.objlens.backtrace.report;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -9,10 +10,15 @@ public final class ReportScanner {
     /** A longer line is no frame. */
     private static final int LONGEST_FRAME = 64 << 10;
 
+    /** The bit of the first format. */
+    private static final int IPS_BIT = 1;
+
     private final IpsFormat ips;
     private final List<ReportFormat> formats;
     private final Keywords keywords;
     private long lineNumber;
+    /** The line feeds so far that were escaped within a line. */
+    private long escapedLineFeeds;
 
     /** A bit for each format that reads every line at present. */
     private int eager;
@@ -20,10 +26,10 @@ public final class ReportScanner {
     /**
      * Makes a scanner for one log.
      *
-     * @param hasBinaries whether the user has named binaries, without which a lone address means nothing
+     * @param binaries those that the user has named, without which a lone address means nothing
      * @param problems hears of a report that is damaged
      */
-    public ReportScanner(boolean hasBinaries, Consumer<String> problems) {
+    public ReportScanner(List<Path> binaries, Consumer<String> problems) {
         ips = new IpsFormat(problems);
         // Where two formats could take a line, the stricter one comes first.
         formats = List.of(
@@ -34,11 +40,11 @@ public final class ReportScanner {
                 new SystemdFormat(),
                 new HotSpotFormat(),
                 new SanitizerFormat(),
-                new GlibcFormat(),
+                new GlibcFormat(binaries),
                 new AppleFormat(),
                 new EspFormat(),
                 new WindowsFormat(),
-                new BareFormat(hasBinaries));
+                new BareFormat(!binaries.isEmpty()));
         keywords = new Keywords(formats);
     }
 
@@ -50,22 +56,55 @@ public final class ReportScanner {
             int interested = eager | (int) (scanned >>> Integer.SIZE);
             // Some serial consoles end a line with LF and then CR, which is no further line.
             lineNumber += next - at == 1 && bytes[at] == '\r' ? 0 : 1;
-            if (interested != 0 && (next - at <= LONGEST_FRAME || ips.readsEveryLine())) {
-                read(new LogLine(bytes, at, next, origin + at, lineNumber), interested);
+            if (interested != 0) {
+                // The strings of an .ips report have escapes of their own.
+                Escaping escaping = (interested & IPS_BIT) != 0 ? Escaping.NONE : Escaping.of(bytes, at, next);
+                int rest = escaping == Escaping.NONE ? at : readEscaped(bytes, at, next, origin, interested, escaping);
+                read(bytes, rest, next, origin, interested, Escaping.NONE);
             }
             at = next;
         }
         for (ReportFormat format : formats) {
-            format.expire(lineNumber + 1);
+            format.expire(lineNumber + escapedLineFeeds + 1);
         }
     }
 
-    private void read(LogLine line, int interested) {
+    /** Reads the lines that are escaped within a line, and returns where the last of them ends. */
+    private int readEscaped(byte[] bytes, int start, int end, long origin, int interested, Escaping escaping) {
+        int partStart = start;
+        boolean followsLineFeed = false;
+        for (int at = start; at < end; ) {
+            int escaped = escaping.characterAt(bytes, at, end);
+            int next = at + (escaped < 0 ? 1 : escaping.lengthAt(bytes, at));
+            boolean endsText =
+                    bytes[at] == '\n' || bytes[at] == '\r' || (escaping == Escaping.QUOTED && bytes[at] == '"');
+            if (escaped == '\n' || (followsLineFeed && endsText)) {
+                read(bytes, partStart, at, origin, interested, escaping);
+                followsLineFeed = escaped == '\n';
+                if (followsLineFeed) {
+                    escapedLineFeeds++;
+                } else if (at == partStart) {
+                    // Docker ends each string with a line feed, which must not count as a blank line.
+                    escapedLineFeeds--;
+                }
+                partStart = followsLineFeed ? next : at;
+            }
+            at = next;
+        }
+        return partStart;
+    }
+
+    private void read(byte[] bytes, int start, int end, long origin, int interested, Escaping escaping) {
+        if (start == end || (end - start > LONGEST_FRAME && !ips.readsEveryLine())) {
+            return;
+        }
+        LogLine line =
+                new LogLine(bytes, start, end, origin + start, lineNumber, lineNumber + escapedLineFeeds, escaping);
         boolean taken = false;
-        for (int rest = interested; rest != 0 && !taken; rest &= rest - 1) {
+        for (int rest = interested | eager; rest != 0 && !taken; rest &= rest - 1) {
             int index = Integer.numberOfTrailingZeros(rest);
             ReportFormat format = formats.get(index);
-            format.expire(line.number);
+            format.expire(line.ordinal);
             taken = format.read(line);
             eager = format.readsEveryLine() ? eager | 1 << index : eager & ~(1 << index);
         }

@@ -120,7 +120,7 @@ final class SanitizerFormat extends ReportFormat {
 
     /**
      * Returns the position of the first {@code +0xOFFSET)}, or -1. The search stops at the next frame number, since
-     * JSON loggers and rsyslog put a whole report on one line.
+     * some loggers join a report's lines with blanks.
      */
     private static int offsetOfModule(LogLine line, int from) {
         for (int at = from; !line.isEnd(at); at++) {

@@ -20,7 +20,8 @@ public final class Findings {
     /** Notes a module whose frames got no names or no lines. The first reason is kept. */
     public void missing(CrashModule module, String reason) {
         // The vDSO is part of the kernel that ran, and in no file that the user could supply.
-        if (missing.size() < MOST_ENTRIES && !module.name().startsWith("linux-vdso")) {
+        boolean isVdso = module.name().startsWith("linux-vdso") || module.name().startsWith("linux-gate");
+        if (missing.size() < MOST_ENTRIES && !isVdso) {
             missing.putIfAbsent(module, new MissingModule(module, reason));
         }
     }

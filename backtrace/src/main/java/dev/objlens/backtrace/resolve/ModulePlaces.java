@@ -3,6 +3,7 @@ package dev.objlens.backtrace.resolve;
 import dev.objlens.backtrace.model.CrashModule;
 import dev.objlens.backtrace.report.KernelFormat;
 import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.profiler.InstalledKernels;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -33,11 +34,6 @@ final class ModulePlaces {
 
     private static final List<String> LIBRARY_FOLDERS =
             List.of("/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib");
-    private static final List<String> VMLINUX_PLACES = List.of(
-            "/usr/lib/debug/boot/vmlinux-RELEASE",
-            "/usr/lib/debug/lib/modules/RELEASE/vmlinux",
-            "/lib/modules/RELEASE/build/vmlinux",
-            "/boot/vmlinux-RELEASE");
     private static final String DWARF_FOLDER = "/Contents/Resources/DWARF/";
     private static final int MOST_WALKED_FILES = 500_000;
 
@@ -110,9 +106,8 @@ final class ModulePlaces {
             inSymbols.addAll(search.filesNamed("vmlinux"));
             if (release != null && !release.contains("/")) {
                 inSymbols.addAll(search.filesNamed("vmlinux-" + release));
-                for (String place : VMLINUX_PLACES) {
-                    addIfFile(installed, "", place.replace("RELEASE", release));
-                }
+                installed.addAll(InstalledKernels.vmlinuxPaths(Path.of("/"), release));
+                installed.removeIf(file -> !Files.isRegularFile(file));
             }
         } else {
             for (Path binary : settings.binaries()) {

@@ -196,7 +196,7 @@ public final class PassageResolver implements AutoCloseable {
     }
 
     private static long lookupAddress(PlacedFrame frame) {
-        return frame.reported.kind == AddressKind.RETURN ? frame.link - 1 : frame.link;
+        return frame.reported.kind.lookupAddress(frame.link);
     }
 
     private static void finish(PlacedFrame frame, List<Frame> found) {
