@@ -7,6 +7,7 @@ import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Resources;
 import dev.objlens.common.inputlog.InputLog;
 import dev.objlens.common.output.OutputFile;
+import dev.objlens.common.text.Characters;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -123,28 +124,13 @@ public final class Console {
         writeToStderr(program + ": " + printable(line) + cause + "\n");
     }
 
-    /** Replaces each {@linkplain #isControl control character} by "?". A name from a binary may hold any. */
+    /** Replaces each {@linkplain Characters#isControl control character} by "?". A name from a binary may hold any. */
     public static String printable(String text) {
         char[] chars = text.toCharArray();
         for (int i = 0; i < chars.length; i++) {
-            chars[i] = isControl(chars[i]) ? '?' : chars[i];
+            chars[i] = Characters.isControl(chars[i]) ? '?' : chars[i];
         }
         return new String(chars);
-    }
-
-    /**
-     * Tells whether a character breaks a line, drives a terminal or reorders the text around it: the C0 and C1 controls,
-     * the line and paragraph separators, and Unicode's Bidi_Control characters.
-     */
-    public static boolean isControl(int character) {
-        if (character < 0x61c) {
-            return Character.isISOControl(character);
-        }
-        return character == 0x61c
-                || character == 0x200e
-                || character == 0x200f
-                || (character >= 0x2028 && character <= 0x202e)
-                || (character >= 0x2066 && character <= 0x2069);
     }
 
     /** Replaces the line of progress, if stderr is a terminal. */
