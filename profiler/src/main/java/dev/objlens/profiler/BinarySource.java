@@ -3,12 +3,14 @@ package dev.objlens.profiler;
 import dev.objlens.addr2line.Frame;
 import dev.objlens.addr2line.FrameCursor;
 import dev.objlens.addr2line.Symbolizer;
+import dev.objlens.addr2line.go.GoFrameSizes;
 import dev.objlens.common.binary.Binary;
 import dev.objlens.common.debugfile.DebugSearch.Found;
 import dev.objlens.common.elf.ElfFile;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.profiler.Location.Reason;
 import dev.objlens.unwind.CallFrames;
+import dev.objlens.unwind.GoFrameTable.GoFrame;
 import dev.objlens.unwind.UnwindRule;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +88,7 @@ final class BinarySource implements Source, MappedCode {
         binary.close();
     }
 
-    /** Tells whether it is time to see if the file has changed, and if so takes it that the caller does. */
+    /** Tells whether it is time to see if the file has changed. If so, the caller must, since the timer starts again. */
     boolean isDueForCheck() {
         long now = System.nanoTime();
         if (now - checkedAt < NANOS_BETWEEN_CHECKS) {
@@ -99,7 +101,10 @@ final class BinarySource implements Source, MappedCode {
     private CallFrames callFrames(ElfFile file) {
         CallFrames frames = callFrames;
         if (frames == null) {
-            frames = binary.derived(CallFrames.class, CallFrames.class, _ -> CallFrames.of(file, this::debugFile));
+            frames = binary.derived(CallFrames.class, CallFrames.class, _ -> {
+                GoFrameSizes sizes = new GoFrameSizes(file);
+                return CallFrames.of(file, this::debugFile, address -> sizes.frameAt(address, GoFrame::new));
+            });
             callFrames = frames;
         }
         return frames;

@@ -16,7 +16,6 @@ import dev.objlens.profiler.Location.Reason;
 import dev.objlens.profiler.files.FileDates;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -30,8 +29,10 @@ final class BuildSearch implements AutoCloseable {
     /** Makes the placement of the file that was found. */
     interface Placer {
         /**
-         * Takes the file with the program headers, which is null for an index, and where that file starts in the one
-         * that was mapped, which is 0 unless that is an archive.
+         * Returns the placement.
+         *
+         * @param layout the file with the program headers; null for an index
+         * @param memberOffset where that file starts in the archive that was mapped; 0 if it was mapped itself
          */
         Placement place(@Nullable ElfFile layout, long memberOffset, Symbolizer symbolizer);
     }
@@ -85,7 +86,9 @@ final class BuildSearch implements AutoCloseable {
 
     /** Offers a file that may have been replaced since. Without a build id, its inode and dates must show that it was not. */
     void offerChecked(Path path) {
-        String change = image.buildId() == null && wantsMore() && Files.isRegularFile(path) ? changeOf(path) : null;
+        String change = image.buildId() == null && wantsMore() && Files.isRegularFile(path)
+                ? image.stamp().objectionTo(path)
+                : null;
         if (change == null) {
             offerTrusted(path);
         } else {
@@ -208,7 +211,7 @@ final class BuildSearch implements AutoCloseable {
             return unpacked;
         }
         FileArchive archive = FileArchive.parse(unpacked);
-        String name = image.memberName();
+        String name = ImageNames.memberName(image.name());
         FileArchive.Entry member = name != null ? archive.entry(name) : archive.entryAt(mapping.fileOffset());
         if (member == null) {
             String wanted = name != null ? name : "stored at offset 0x" + Long.toHexString(mapping.fileOffset());
@@ -244,29 +247,6 @@ final class BuildSearch implements AutoCloseable {
             boolean isElf = ElfFile.recognizes(binary.bytes());
             matches.add(new Match(binary, isElf && binary.file() instanceof ElfFile file ? file : null, 0));
         }
-    }
-
-    private @Nullable String changeOf(Path path) {
-        Image.Stamp stamp = image.stamp();
-        if (stamp.deleted()) {
-            return "the file that ran has been replaced";
-        }
-        Instant seen = stamp.seen();
-        if (stamp.inode() == 0 && seen == null) {
-            return null;
-        }
-        FileDates now = FileDates.of(path);
-        if (now == null) {
-            return "the file's inode cannot be read";
-        }
-        if (stamp.inode() != 0 && !now.isInode(stamp.inode())) {
-            return "the file at this path is not the one that ran";
-        }
-        // A file system soon gives a deleted file's inode to its successor, which is then born later.
-        boolean isNewer = seen != null
-                && (now.modified().isAfter(seen)
-                        || (stamp.inode() != 0 && now.born().isAfter(seen)));
-        return isNewer ? "the file has changed since it ran" : null;
     }
 
     private @Nullable Match withCode() {

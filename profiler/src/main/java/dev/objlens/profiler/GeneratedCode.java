@@ -18,7 +18,7 @@ final class GeneratedCode implements Source {
      *
      * @param isShared whether others can write there, as to {@code /tmp}
      */
-    record Place(Path file, Image.Owner process, boolean isShared) {}
+    record Place(Path file, ImageOwner process, boolean isShared) {}
 
     private static final int ROOT = 0;
 
@@ -63,7 +63,7 @@ final class GeneratedCode implements Source {
 
     /** Pids are reused and nothing cleans up the maps, so returns why a map must be another process's, or null. */
     private static @Nullable String objectionTo(Place place) {
-        Image.Owner process = place.process();
+        ImageOwner process = place.process();
         try {
             Instant written = Files.getLastModifiedTime(place.file()).toInstant();
             Instant running = place.isShared() && process.isLocal() ? ProcFiles.startOf(process.pid()) : null;

@@ -4,7 +4,6 @@ import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.object.BuildId;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,68 +24,15 @@ public final class Image {
     /** The name of the kernel, as perf spells it. */
     public static final String KERNEL_NAME = "[kernel.kallsyms]";
 
-    /** How the name of a file made by {@code memfd_create} starts. */
-    static final String MEMFD = "/memfd:";
-
-    private static final String VDSO_NAME = "[vdso]";
-
-    /** What Android's tools put between an archive's path and that of a member. */
-    private static final String MEMBER_MARK = "!/";
-
-    private static final String DELETED = " (deleted)";
-    private static final List<String> ANONYMOUS =
-            List.of("//anon", "/anon_hugepage", "/dev/zero", MEMFD, "/SYSV", "[anon", "[heap]", "[stack");
-
-    /**
-     * What identifies a file that has no recorded build id.
-     *
-     * @param inode 0 if unknown
-     * @param seen a time by which it had been mapped
-     */
-    record Stamp(long inode, @Nullable Instant seen, boolean deleted) {}
-
-    /**
-     * Where a kernel lay.
-     *
-     * @param address that of {@code symbol}, or 0 if unknown
-     * @param textSize 0 if unknown
-     */
-    record Anchor(String symbol, long address, long textSize) {}
-
-    /**
-     * The process that mapped an image.
-     *
-     * @param pid 0 if unknown
-     * @param isLocal whether it ran on this machine, so that {@code /proc} may still show it
-     * @param startedAfter a date before its start, if one is known
-     * @param runningAt a date by which it had started, which tells it from a later process with its pid; null for one
-     *     that is running now
-     * @param user the id of a user who may be taken for the process's, or -1
-     */
-    public record Owner(
-            long pid,
-            boolean isLocal,
-            @Nullable Instant startedAfter,
-            @Nullable Instant runningAt,
-            int user) {
-        static Owner of(long pid, boolean isLocal) {
-            return new Owner(pid, isLocal, null, null, -1);
-        }
-    }
-
-    private static final Owner NO_OWNER = Owner.of(0, false);
-    private static final Stamp NO_STAMP = new Stamp(0, null, false);
-
     private final Kind kind;
     private final String name;
     private @Nullable BuildId buildId;
-    private Stamp stamp = NO_STAMP;
-    private Anchor anchor = new Anchor("", 0, 0);
+    private FileStamp stamp = FileStamp.UNKNOWN;
+    private KernelAnchor anchor = KernelAnchor.UNKNOWN;
     private @Nullable String release;
     private @Nullable Image parent;
-    private long generation;
     private @Nullable String processor;
-    private Owner owner = NO_OWNER;
+    private ImageOwner owner = ImageOwner.UNKNOWN;
     private @Nullable Bytes contents;
     private boolean jitDump;
     private boolean live;
@@ -98,11 +44,10 @@ public final class Image {
 
     /** Returns what a name in {@code /proc/PID/maps} or a recording stands for: a file, the vDSO or generated code. */
     public static Image named(String name, long pid) {
-        boolean anonymous = name.isEmpty();
-        for (String prefix : ANONYMOUS) {
-            anonymous |= name.startsWith(prefix);
+        if (ImageNames.isAnonymous(name)) {
+            return jit(pid);
         }
-        return anonymous ? jit(pid) : name.equals(VDSO_NAME) ? new Image(Kind.VDSO, name) : file(name);
+        return name.equals(ImageNames.VDSO) ? new Image(Kind.VDSO, name) : file(name);
     }
 
     /**
@@ -110,23 +55,22 @@ public final class Image {
      * holds a program or library; runtimes that generate code map theirs shared, to write through a second mapping.
      */
     public static Image named(String name, long pid, boolean isShared) {
-        Image image = !isShared && name.startsWith(MEMFD) ? file(name) : named(name, pid);
-        image.owner = Owner.of(pid, false);
+        Image image = !isShared && name.startsWith(ImageNames.MEMFD) ? file(name) : named(name, pid);
+        image.owner = ImageOwner.of(pid, false);
         return image;
     }
 
     /** Takes the path as the process saw it, with the kernel's " (deleted)" if it had that. */
     public static Image file(String path) {
-        boolean deleted = path.endsWith(DELETED);
-        Image image = new Image(Kind.FILE, deleted ? path.substring(0, path.length() - DELETED.length()) : path);
-        image.stamp = new Stamp(0, null, deleted);
-        return image;
+        return path.endsWith(ImageNames.DELETED)
+                ? new Image(Kind.FILE, path.substring(0, path.length() - ImageNames.DELETED.length())).asDeleted()
+                : new Image(Kind.FILE, path);
     }
 
     /** Returns a process's generated code; 0 stands for an unknown process. */
     public static Image jit(long pid) {
         Image image = new Image(Kind.JIT, pid == 0 ? "[anon]" : "/tmp/perf-" + pid + ".map");
-        image.owner = Owner.of(pid, false);
+        image.owner = ImageOwner.of(pid, false);
         return image;
     }
 
@@ -138,7 +82,7 @@ public final class Image {
      */
     public static Image kernel(String symbol, long address, long textSize) {
         Image image = new Image(Kind.KERNEL, KERNEL_NAME);
-        image.anchor = new Anchor(symbol, address, textSize);
+        image.anchor = new KernelAnchor(symbol, address, textSize);
         return image;
     }
 
@@ -152,6 +96,13 @@ public final class Image {
         return new Image(Kind.KERNEL_FUNCTION, name);
     }
 
+    /** Returns a vDSO of which there is a copy, as a core dump has. The bytes must outlive the resolver. */
+    public static Image vdso(Bytes copy) {
+        Image image = new Image(Kind.VDSO, ImageNames.VDSO);
+        image.contents = copy;
+        return image;
+    }
+
     /** Sets the build. No file of another build is then used, wherever it lies. */
     public Image withBuildId(@Nullable BuildId id) {
         Image image = copy();
@@ -159,24 +110,27 @@ public final class Image {
         return image;
     }
 
-    /** Sets the evidence for a file without a build id: the one at its path counts only with this inode, and if it was last written by the date {@code seen}. */
+    /**
+     * Sets the evidence for a file without a build id. The file at its path then counts only if it has this inode, and has
+     * not been written since the date {@code seen}.
+     */
     public Image withInode(long inode, @Nullable Instant seen) {
         Image image = copy();
-        image.stamp = new Stamp(inode, seen, stamp.deleted());
+        image.stamp = new FileStamp(inode, stamp.generation(), seen, stamp.deleted());
         return image;
     }
 
     /** Sets the number by which a file system tells apart the files that have had one inode; 0 if unknown. */
     public Image withGeneration(long inodeGeneration) {
         Image image = copy();
-        image.generation = inodeGeneration;
+        image.stamp = new FileStamp(stamp.inode(), inodeGeneration, stamp.seen(), stamp.deleted());
         return image;
     }
 
     /** Marks a file that is known to be no longer the one at its path. */
     public Image asDeleted() {
         Image image = copy();
-        image.stamp = new Stamp(stamp.inode(), stamp.seen(), true);
+        image.stamp = new FileStamp(stamp.inode(), stamp.generation(), stamp.seen(), true);
         return image;
     }
 
@@ -187,17 +141,10 @@ public final class Image {
         return image;
     }
 
-    /** Sets the kernel of a module, or the generated code that a process inherited and that stands in for its own. */
+    /** Sets the kernel of a module or a vDSO, or the generated code that a process inherited and that stands in for its own. */
     public Image withParent(Image newParent) {
         Image image = copy();
         image.parent = newParent;
-        return image;
-    }
-
-    /** Returns a vDSO of which there is a copy, as a core dump has. The bytes must outlive the resolver. */
-    public static Image vdso(Bytes copy) {
-        Image image = new Image(Kind.VDSO, VDSO_NAME);
-        image.contents = copy;
         return image;
     }
 
@@ -209,7 +156,7 @@ public final class Image {
     }
 
     /** Sets the process, through which files in a container or deleted ones are reached while it runs. */
-    public Image withOwner(Owner process) {
+    public Image withOwner(ImageOwner process) {
         Image image = copy();
         image.owner = process;
         return image;
@@ -227,7 +174,7 @@ public final class Image {
     /** Marks an image of a running process, whose files are reached through {@code /proc}. */
     Image inProcess(long runningPid) {
         Image image = copy();
-        image.owner = Owner.of(runningPid, true);
+        image.owner = ImageOwner.of(runningPid, true);
         image.live = true;
         return image;
     }
@@ -244,7 +191,7 @@ public final class Image {
 
     /** Returns the name without its folders. */
     public String baseName() {
-        return name.substring(name.lastIndexOf('/') + 1);
+        return ImageNames.baseName(name);
     }
 
     /** Returns the build that ran, or null if it is unknown. */
@@ -259,7 +206,7 @@ public final class Image {
 
     /** Returns what {@link #withGeneration} set, or 0. */
     public long generation() {
-        return generation;
+        return stamp.generation();
     }
 
     /** Returns what {@link #withParent} set, or null. */
@@ -272,11 +219,11 @@ public final class Image {
         return kind == Kind.KERNEL || kind == Kind.KERNEL_MODULE || kind == Kind.KERNEL_FUNCTION;
     }
 
-    Stamp stamp() {
+    FileStamp stamp() {
         return stamp;
     }
 
-    Anchor anchor() {
+    KernelAnchor anchor() {
         return anchor;
     }
 
@@ -290,7 +237,7 @@ public final class Image {
         return processor;
     }
 
-    Owner owner() {
+    ImageOwner owner() {
         return owner;
     }
 
@@ -302,29 +249,6 @@ public final class Image {
     @Nullable
     Bytes contents() {
         return contents;
-    }
-
-    /** Returns the path of the file that holds the code, which for "app.apk!/lib/a.so" is that of the archive. */
-    String filePath() {
-        return memberName() == null ? name : name.substring(0, name.indexOf(MEMBER_MARK));
-    }
-
-    /** Returns the path within an archive, if the name has one. */
-    @Nullable
-    String memberName() {
-        int mark = name.indexOf(MEMBER_MARK);
-        // A folder's name may end in "!" too, but hardly after an extension.
-        return mark > 4 && name.charAt(mark - 4) == '.' ? name.substring(mark + MEMBER_MARK.length()) : null;
-    }
-
-    /** Returns the name by which the kernel knows a module. */
-    String moduleName() {
-        String file = baseName();
-        int suffix = file.indexOf(".ko");
-        return (suffix < 0 ? file : file.substring(0, suffix))
-                .replace("[", "")
-                .replace("]", "")
-                .replace('-', '_');
     }
 
     /** Tells whether this is one of the files that {@code perf inject --jit} writes, one for each generated function. */
@@ -364,7 +288,7 @@ public final class Image {
 
     @Override
     public int hashCode() {
-        int build = buildId != null ? buildId.hex().hashCode() : Long.hashCode(31 * stamp.inode() + generation);
+        int build = buildId != null ? buildId.hex().hashCode() : Long.hashCode(31 * stamp.inode() + stamp.generation());
         return 31 * (31 * name.hashCode() + build) + Long.hashCode(anchor.address()) + Objects.hashCode(parent);
     }
 
@@ -374,10 +298,10 @@ public final class Image {
     }
 
     private boolean isSameFile(Image other) {
-        return stamp.inode() == other.stamp.inode()
-                && generation == other.generation
-                && stamp.deleted() == other.stamp.deleted()
-                && (!(live || kind == Kind.JIT)
+        // Generated code, and a file that is reached through /proc, are those of one process.
+        boolean isPerProcess = live || kind == Kind.JIT;
+        return stamp.isSameFile(other.stamp)
+                && (!isPerProcess
                         || (pid() == other.pid() && Objects.equals(owner.startedAfter(), other.owner.startedAfter())));
     }
 
@@ -388,7 +312,6 @@ public final class Image {
         image.anchor = anchor;
         image.release = release;
         image.parent = parent;
-        image.generation = generation;
         image.processor = processor;
         image.owner = owner;
         image.contents = contents;

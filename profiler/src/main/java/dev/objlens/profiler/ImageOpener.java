@@ -76,13 +76,13 @@ final class ImageOpener {
         Path root = ProcFiles.of(image.pid(), "root");
         String range = Long.toHexString(mapping.start()) + "-" + Long.toHexString(mapping.end());
         search.addRoot(root);
-        search.offerChecked(BuildSearch.under(root, image.filePath()));
+        search.offerChecked(BuildSearch.under(root, ImageNames.filePath(image.name())));
         if (!search.hasMatch()) {
             search.offerHeld(ProcFiles.of(image.pid(), "map_files/" + range));
         }
         // Unlike map_files, these need no capability.
         if (!search.hasMatch()) {
-            for (Path held : ProcFiles.heldFiles(image.pid(), image.filePath())) {
+            for (Path held : ProcFiles.heldFiles(image.pid(), ImageNames.filePath(image.name()))) {
                 search.offerHeld(held);
             }
         }
@@ -90,7 +90,7 @@ final class ImageOpener {
 
     /** A private mapping of a memfd is mostly a program, but a runtime may also have put generated code there. */
     private Source insteadOfFile(Image image, Source.Missing failure) {
-        if (!image.name().startsWith(Image.MEMFD) || image.buildId() != null) {
+        if (!image.name().startsWith(ImageNames.MEMFD) || image.buildId() != null) {
             return failure;
         }
         Source generated = jitFiles.open(Image.jit(image.pid()).withOwner(image.owner()));
@@ -109,7 +109,12 @@ final class ImageOpener {
             search.offerCaches(recorded.caches);
             Binary binary = search.open(SegmentPlacement::of);
             if (binary == null) {
-                standIn.accept(search.failure());
+                standIn.accept(
+                        image.buildId() == null && loaded == null
+                                ? new Source.Missing(
+                                        Location.Reason.NOT_FOUND,
+                                        "it has no build id, and is not known to be this kernel's")
+                                : search.failure());
             }
             return binary;
         }
@@ -120,12 +125,17 @@ final class ImageOpener {
         byte[] loaded = image.isLive()
                 ? ProcFiles.memory(ProcFiles.of(image.pid(), "mem"), mapping.start(), mapping.size())
                 : null;
-        // A kernel has one vDSO for each word size, and a 32-bit process has its own below 4 GiB.
-        boolean sameAsOurs = mapping.start() >>> Integer.SIZE != 0
-                && (image.isLive() || ProcFiles.kernelRelease().equals(image.release()));
-        if (loaded == null && !options.onlyRoot && (sameAsOurs || image.buildId() != null)) {
+        if (loaded == null && !options.onlyRoot && mayUseOwnVdso(mapping)) {
             loaded = ProcessMaps.ownVdso();
         }
         return loaded == null ? null : Bytes.copyOf(image.name(), loaded);
+    }
+
+    /** With a build id, the search checks our vDSO like any other file. Without one, it must be of the same kernel. */
+    private boolean mayUseOwnVdso(Mapping mapping) {
+        Image image = mapping.image();
+        // A kernel has one vDSO for each word size, and a 32-bit process has its own below 4 GiB.
+        boolean is64Bit = mapping.start() >>> Integer.SIZE != 0;
+        return image.buildId() != null || (is64Bit && (image.isLive() || kernels.isOfRunningKernel(image)));
     }
 }

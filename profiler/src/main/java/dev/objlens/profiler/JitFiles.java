@@ -119,7 +119,7 @@ final class JitFiles {
     private List<GeneratedCode.Place> perfMapPlaces(Image image) {
         List<GeneratedCode.Place> places = new ArrayList<>();
         for (Image code = image; code != null && code.pid() != 0; code = code.parent()) {
-            Image.Owner owner = code.owner();
+            ImageOwner owner = code.owner();
             if (!options.onlyRoot && ProcFiles.isRunning(owner)) {
                 // In a container, the process has its own /tmp and knows itself by another pid.
                 Path own = ProcFiles.of(code.pid(), "root/tmp/perf-" + ProcFiles.ownPid(code.pid()) + ".map");

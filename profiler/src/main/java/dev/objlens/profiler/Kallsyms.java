@@ -72,7 +72,7 @@ final class Kallsyms {
         Image kernel = module.parent();
         boolean isSameBoot = kernel != null
                 && addressOf(kernel.anchor().symbol()) == kernel.anchor().address();
-        return new View(0, module.moduleName(), isSameBoot);
+        return new View(0, ImageNames.kernelModuleName(module.name()), isSameBoot);
     }
 
     private Entry entry(int index) {

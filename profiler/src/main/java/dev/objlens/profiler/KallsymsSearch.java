@@ -5,6 +5,7 @@ import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.input.BytesChannel;
 import dev.objlens.common.input.InputFile;
 import dev.objlens.common.object.BuildId;
+import dev.objlens.profiler.kernel.RunningKernel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -52,14 +53,25 @@ final class KallsymsSearch {
             return cached;
         }
         if (id != null) {
-            return kernel.isBuild(ProcFiles.kernelBuildId()) ? read(RUNNING) : null;
+            return kernel.isBuild(RunningKernel.buildId()) ? read(RUNNING) : null;
         }
+        return runningIfAlike(kernel);
+    }
+
+    /**
+     * Returns the running kernel's list if a recorded kernel without a build id lay at the same address, and has the same
+     * release or, where that is unknown, code of the same size to the byte.
+     */
+    @Nullable
+    Kallsyms runningIfAlike(Image kernel) {
         String release = kernel.release();
-        if (!Files.exists(RUNNING) || (release != null && !release.equals(ProcFiles.kernelRelease()))) {
+        KernelAnchor anchor = kernel.anchor();
+        if (anchor.address() == 0
+                || !Files.exists(RUNNING)
+                || (release != null && !release.equals(RunningKernel.release()))) {
             return null;
         }
         Kallsyms running = read(RUNNING);
-        Image.Anchor anchor = kernel.anchor();
         boolean samePlace = running.addressOf(anchor.symbol()) == anchor.address();
         boolean sameSize = running.addressOf("_etext") - anchor.address() == anchor.textSize();
         return samePlace && (release != null || sameSize) ? running : null;

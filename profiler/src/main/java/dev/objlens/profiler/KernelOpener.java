@@ -4,7 +4,9 @@ import dev.objlens.addr2line.Symbol;
 import dev.objlens.addr2line.Symbolizer;
 import dev.objlens.common.binary.Binary;
 import dev.objlens.common.bytes.InputException;
+import dev.objlens.common.object.BuildId;
 import dev.objlens.profiler.Location.Reason;
+import dev.objlens.profiler.kernel.RunningKernel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,12 +33,12 @@ final class KernelOpener {
         if (kernel.isLive()) {
             Kallsyms list = lists.ofRunning();
             Image running = Image.kernel("_text", list.addressOf("_text"), 0)
-                    .withBuildId(ProcFiles.kernelBuildId())
-                    .withRelease(ProcFiles.kernelRelease());
+                    .withBuildId(RunningKernel.buildId())
+                    .withRelease(RunningKernel.release());
             return findVmlinux(
                     Mapping.inPlace(mapping.start(), mapping.end(), running), _ -> standIn.accept(list.asItStands()));
         }
-        Image.Anchor anchor = kernel.anchor();
+        KernelAnchor anchor = kernel.anchor();
         if (anchor.address() == 0) {
             standIn.accept(
                     options.kallsyms != null
@@ -83,6 +85,27 @@ final class KernelOpener {
         return list == null ? binary : new Either(binary, list.module(image));
     }
 
+    /**
+     * Tells whether a recorded vDSO is that of the running kernel. A recording that is cut short has lost its release and
+     * its list of build ids, but if the kernel was sampled, it starts with the kernel's own mapping.
+     */
+    boolean isOfRunningKernel(Image vdso) {
+        Image kernel = vdso.parent();
+        BuildId running = kernel == null || kernel.buildId() == null ? null : RunningKernel.buildId();
+        if (kernel != null && running != null) {
+            return kernel.isBuild(running);
+        }
+        if (vdso.release() != null) {
+            return RunningKernel.release().equals(vdso.release());
+        }
+        try {
+            return kernel != null && lists.runningIfAlike(kernel) != null;
+        } catch (InputException e) {
+            // kernel.kptr_restrict hides the addresses.
+            return false;
+        }
+    }
+
     private @Nullable Kallsyms listOf(Image module) {
         Image kernel = module.parent();
         return kernel == null ? null : lists.of(kernel);
@@ -123,7 +146,7 @@ final class KernelOpener {
         }
     }
 
-    private static Placement slid(Image.Anchor anchor, Symbolizer symbolizer) {
+    private static Placement slid(KernelAnchor anchor, Symbolizer symbolizer) {
         List<Symbol> symbols = symbolizer.symbolsNamed(anchor.symbol());
         long linked;
         if (!symbols.isEmpty()) {

@@ -45,7 +45,8 @@ final class ModulePlacement implements Placement {
         List<long[]> layouts = new ArrayList<>(ModuleLayouts.of(file, Erratum.UNKNOWN));
         if (layouts.size() > 1) {
             Kallsyms list = symbols.get();
-            Map<String, Long> listed = list == null ? Map.of() : list.functionsOf(module.moduleName());
+            Map<String, Long> listed =
+                    list == null ? Map.of() : list.functionsOf(ImageNames.kernelModuleName(module.name()));
             Image kernel = module.parent();
             if (listed.isEmpty()) {
                 layouts = ModuleLayouts.of(file, Erratum.of(kernel == null ? null : kernel.processor()));

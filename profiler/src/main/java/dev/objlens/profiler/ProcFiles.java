@@ -4,13 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.InputException;
-import dev.objlens.common.elf.Elf;
 import dev.objlens.common.elf.ElfFile;
-import dev.objlens.common.elf.ElfNote;
 import dev.objlens.common.object.BuildId;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.ByteOrder;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -21,7 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code /proc} and {@code /sys} tell of this machine. Where they refuse, the answer is "unknown". */
+/** What {@code /proc} tells of a running process. Where it refuses, the answer is "unknown". */
 final class ProcFiles {
     static final Path SELF = Path.of("/proc/self");
 
@@ -83,7 +80,7 @@ final class ProcFiles {
     }
 
     /** Tells whether a process still runs here, and its pid has not gone to another. */
-    static boolean isRunning(Image.Owner process) {
+    static boolean isRunning(ImageOwner process) {
         if (!process.isLocal() || process.runningAt() == null) {
             return process.isLocal();
         }
@@ -95,7 +92,7 @@ final class ProcFiles {
     static List<Path> heldFiles(long pid, String path) {
         List<Path> links = new ArrayList<>(List.of(of(pid, "exe")));
         // A library in a memfd is loaded through its descriptor, which then stays open as a rule.
-        if (path.startsWith(Image.MEMFD)) {
+        if (path.startsWith(ImageNames.MEMFD)) {
             try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(of(pid, "fd"))) {
                 descriptors.forEach(links::add);
             } catch (IOException | DirectoryIteratorException e) {
@@ -122,25 +119,6 @@ final class ProcFiles {
             }
         }
         return new String[0];
-    }
-
-    static String kernelRelease() {
-        return textOrEmpty(Path.of("/proc/sys/kernel/osrelease")).strip();
-    }
-
-    static @Nullable BuildId kernelBuildId() {
-        try {
-            Bytes notes = Bytes.copyOf("/sys/kernel/notes", Files.readAllBytes(Path.of("/sys/kernel/notes")));
-            for (ElfNote note : ElfNote.read(notes.withOrder(ByteOrder.nativeOrder()), 0, notes.size(), 4)) {
-                if (note.type() == Elf.NT_GNU_BUILD_ID && note.owner().equals("GNU")) {
-                    return BuildId.of(
-                            note.descriptor().toArray(0, note.descriptor().size()));
-                }
-            }
-            return null;
-        } catch (IOException | InputException e) {
-            return null;
-        }
     }
 
     private static String textOrEmpty(Path file) {

@@ -32,7 +32,7 @@ final class RecordedFiles {
             search.addRoot(root);
             for (String path : paths) {
                 search.offerTrusted(BuildSearch.under(root, path));
-                search.offerTrusted(BuildSearch.under(root, baseName(path)));
+                search.offerTrusted(BuildSearch.under(root, ImageNames.baseName(path)));
             }
         }
         // With another root, this machine's files count only if they can prove themselves. So must a module.
@@ -45,7 +45,7 @@ final class RecordedFiles {
         search.offerCaches(caches);
         if (image.buildId() == null && !search.hasMatch()) {
             for (String path : paths) {
-                List<Path> named = options.symbolizer.search().filesNamed(baseName(path));
+                List<Path> named = options.symbolizer.search().filesNamed(ImageNames.baseName(path));
                 // With no id to choose by, the name must leave no choice.
                 if (named.size() == 1) {
                     search.offerTrusted(named.getFirst());
@@ -56,24 +56,19 @@ final class RecordedFiles {
 
     /** A copy of a module may be compressed otherwise than the one that was loaded, and one of a memfd lacks the prefix. */
     private static List<String> pathsOf(Image image) {
-        String path = image.filePath();
-        if (path.startsWith(Image.MEMFD)) {
-            return List.of(path, Image.MEMFD + "/" + path.substring(Image.MEMFD.length()));
+        String path = ImageNames.filePath(image.name());
+        if (path.startsWith(ImageNames.MEMFD)) {
+            return List.of(path, ImageNames.MEMFD + "/" + path.substring(ImageNames.MEMFD.length()));
         }
         if (image.kind() != Image.Kind.KERNEL_MODULE) {
             return List.of(path);
         }
         int end = path.lastIndexOf(".ko");
-        String plain =
-                end >= 0 ? path.substring(0, end) : "/" + path.replace("[", "").replace("]", "");
+        String plain = end >= 0 ? path.substring(0, end) : "/" + ImageNames.withoutBrackets(path);
         List<String> paths = new ArrayList<>();
         for (String suffix : MODULE_SUFFIXES) {
             paths.add(plain + ".ko" + suffix);
         }
         return paths;
-    }
-
-    private static String baseName(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
     }
 }

@@ -5,14 +5,17 @@ import static dev.objlens.profiler.PerfFile.CLOCK;
 import static dev.objlens.profiler.PerfFile.KERNEL;
 import static dev.objlens.profiler.PerfFile.USER;
 import static dev.objlens.profiler.Profiles.pipe;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.objlens.testdata.Fixtures;
+import dev.objlens.testdata.Peers;
 import dev.objlens.testdata.Run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -20,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Recordings of other processors, made from the snapshots in testdata/unwind, whose true stacks are known. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -138,6 +142,29 @@ class UnwindingTest {
         assertThat(small.err()).contains("--call-graph dwarf,");
         Run missing = run(X86_64.withStacks(deepest, 1024, "/gone"), "folded");
         assertThat(missing.succeeded()).isEqualTo("app;[stack cut: binary missing];[gone];in_kernel 1\n");
+    }
+
+    @Test
+    void eachLibraryOfAnApkIsUnwoundByItsOwnTables(@TempDir Path folder) throws IOException {
+        Path apk = folder.resolve("base.apk");
+        Path first = Fixtures.path("unwind/x86_64");
+        Run.process(Peers.tool("zip"), "-qj0", apk, first, Files.copy(first, folder.resolve("second")))
+                .succeeded();
+        String archive = Files.readString(apk, ISO_8859_1);
+        String member = Files.readString(first, ISO_8859_1);
+        State deepest = X86_64.states().stream()
+                .filter(state -> state.frames().length == 8)
+                .findFirst()
+                .orElseThrow();
+        // The samples have the times 10 to 12, so the last is in the second library.
+        PerfFile recording = X86_64.withStacks(List.of(deepest, deepest, deepest), 1024, "/gone")
+                .map(5, 7, X86_64.base(), 0x1000, archive.indexOf(member), 0, apk.toString())
+                .map(11, 7, X86_64.base(), 0x1000, archive.lastIndexOf(member), 0, apk.toString());
+        assertThat(pipe(recording.pipeForm(), "-f", "folded", "-")
+                        .succeeded()
+                        .lines()
+                        .map(line -> line.replaceAll(" \\[[^]]*]| \\d+$", "")))
+                .containsOnly("app;_start;run;two_exits;two_exits;two_exits;realigned;variable_size;leaf;in_kernel");
     }
 
     @Test

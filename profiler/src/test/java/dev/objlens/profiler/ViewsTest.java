@@ -205,6 +205,18 @@ class ViewsTest {
     }
 
     @Test
+    void anOptionThatTheSamplesCannotMeetIsExplained() {
+        assertThat(run(twoProcesses(), "-q", "--by", "cpu").err())
+                .hasLineCount(1)
+                .contains("perf record --sample-cpu");
+        assertThat(run(text("app 7 [001] 1.000001: 1 cycles: 10 leaf (/app)\n"), "-q", "--by", "cpu")
+                        .err())
+                .isEmpty();
+        assertThat(run(twoProcesses(), "-q", "--pid", 6).err()).hasLineCount(1).contains("no sample is of process 6");
+        assertThat(run(twoProcesses(), "-q", "--pid", 7).err()).isEmpty();
+    }
+
+    @Test
     void aBaseGivesTheChanges() throws IOException {
         Path base = Files.writeString(folder.resolve("base"), "main;hash 20\nmain;sort 30\n");
         byte[] now = text("main;hash 80\nmain;load;hash 20\n");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.objlens.cli.CrashLogHint;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Resources;
+import dev.objlens.common.core.CoreFile;
 import dev.objlens.common.input.UnpackedStream;
 import dev.objlens.common.text.TextInput;
 import dev.objlens.common.text.TextLines;
@@ -62,7 +63,7 @@ final class Inputs {
         if (isText(start)) {
             return recognizeText(name, TextLines.of(in), written, settings);
         }
-        if (CrashLogHint.isCoreDump(start)) {
+        if (CoreFile.recognizes(start)) {
             throw new InputException(name, CrashLogHint.TEXT);
         }
         if (new String(start, ISO_8859_1).startsWith("\177ELF")) {

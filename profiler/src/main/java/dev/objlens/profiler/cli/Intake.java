@@ -61,6 +61,8 @@ final class Intake implements Recording.Listener {
     private int pid;
 
     private boolean hasChains;
+    private boolean hasSamples;
+    private boolean hasCpus;
 
     Intake(Input input, Settings settings, Resolver resolver, Console console) {
         this.input = input;
@@ -177,14 +179,24 @@ final class Intake implements Recording.Listener {
         } catch (IOException e) {
             throw new InputException(input.name(), e);
         }
-        String missed = filter.missedTime();
-        if (missed != null) {
-            note(missed);
-        }
+        noteUnmetOptions();
         if (needsStacks) {
             resolveSites();
         }
         progress.close();
+    }
+
+    /** Explains a report that is empty, or has one row for all, because the input lacks what an option asks for. */
+    private void noteUnmetOptions() {
+        String missed = filter.missedTime();
+        if (missed != null) {
+            note(missed);
+        } else if (pid != 0 && !hasSamples) {
+            note("no sample is of process " + pid + "; --by process lists the processes");
+        }
+        if (settings.key == GroupKey.CPU && hasSamples && !hasCpus) {
+            note("the samples do not tell their CPU; 'perf record --sample-cpu' records it");
+        }
     }
 
     private void accept(Sample sample) {
@@ -195,6 +207,8 @@ final class Intake implements Recording.Listener {
         if ((settings.filtersSamples || settings.namesEvent || column != null || pid != 0) && !isTaken(sample)) {
             return;
         }
+        hasSamples = true;
+        hasCpus |= sample.cpu >= 0;
         magnitude += Math.abs((double) sample.count) * (sample.depth + 2) + Math.abs((double) sample.period);
         if (settings.filtersSamples && !filter.accepts(sample)) {
             profile.addFiltered(sample);

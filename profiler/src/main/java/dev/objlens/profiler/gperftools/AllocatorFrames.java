@@ -1,6 +1,5 @@
 package dev.objlens.profiler.gperftools;
 
-import dev.objlens.addr2line.Frame;
 import dev.objlens.common.demangle.Demangler;
 import dev.objlens.profiler.Location;
 import dev.objlens.profiler.Mapping;
@@ -41,20 +40,14 @@ final class AllocatorFrames implements FramePruner.Rule {
 
     @Override
     public int outermostDropped(Location location) {
-        List<Frame> frames = location.frames();
         Mapping mapping = location.mapping();
         for (String library : LIBRARIES) {
             if (mapping != null && mapping.image().baseName().startsWith(library)) {
-                return Math.max(frames.size() - 1, 0);
+                return Math.max(location.frames().size() - 1, 0);
             }
         }
-        for (int i = frames.size() - 1; i >= 0; i--) {
-            String name = frames.get(i).function();
-            if (name != null && verdicts.computeIfAbsent(name, AllocatorFrames::isEntryPoint)) {
-                return i;
-            }
-        }
-        return -1;
+        return FramePruner.outermostNamed(
+                location, name -> verdicts.computeIfAbsent(name, AllocatorFrames::isEntryPoint));
     }
 
     private static boolean isEntryPoint(String name) {

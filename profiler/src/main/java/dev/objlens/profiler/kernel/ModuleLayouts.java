@@ -113,7 +113,10 @@ public final class ModuleLayouts {
         return place(sizes, alignments);
     }
 
-    /** Takes what the kernel changes. After a section that it grows by an unknown amount, nothing is placed. */
+    /**
+     * Lays out the sections, with the sizes and alignments that the kernel overrides, by section index. Nothing is placed
+     * after a section that grows by an unknown amount.
+     */
     private long[] place(IntLongHashMap sizes, IntLongHashMap alignments) {
         long[] offsets = new long[module.sectionHeaders().size()];
         Arrays.fill(offsets, UNPLACED);

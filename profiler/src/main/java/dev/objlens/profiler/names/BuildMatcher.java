@@ -25,7 +25,7 @@ final class BuildMatcher {
         NAME_AND_LINE,
         /** It has moved to another file, or one side has no debug data. */
         NAME,
-        /** Its signature or Rust's hash has changed, or GCC spells it in full on one side only. */
+        /** Its signature has changed, or GCC spells it in full on one side only. */
         SHORT_NAME_AND_FILE
     }
 
@@ -39,7 +39,10 @@ final class BuildMatcher {
     }
 
     /** Sets {@code sameAs} of each function that an earlier build has too. */
-    static void match(List<SampledBuild> builds, FrameStyle style) {
+    static void match(List<SampledBuild> builds, boolean isOfSeveralInputs, FrameStyle style) {
+        if (isOfSeveralInputs) {
+            findStableNames(builds);
+        }
         pairRenamedModules(builds);
         Map<String, List<SampledBuild>> byModule = new HashMap<>();
         for (SampledBuild build : builds) {
@@ -49,6 +52,14 @@ final class BuildMatcher {
             if (ofModule.size() > 1) {
                 BuildMatcher matcher = new BuildMatcher(style);
                 ofModule.forEach(matcher::add);
+            }
+        }
+    }
+
+    private static void findStableNames(List<SampledBuild> builds) {
+        for (SampledBuild build : builds) {
+            for (SampledFunction function : build.functions) {
+                function.stableRustName = function.name == null ? null : RustHashes.stableName(function.name);
             }
         }
     }
@@ -67,7 +78,7 @@ final class BuildMatcher {
             Set<String> names = (build.isOfBase ? base : current).computeIfAbsent(build.module, _ -> new HashSet<>());
             for (SampledFunction function : build.functions) {
                 if (function.name != null) {
-                    names.add(function.name);
+                    names.add(Objects.requireNonNullElse(function.stableRustName, function.name));
                 }
             }
         }
@@ -100,7 +111,8 @@ final class BuildMatcher {
         Map<@Nullable String, List<SampledFunction>> groups = new HashMap<>();
         for (SampledFunction function : build.functions) {
             if (function.sameAs == null) {
-                String brief = function.name == null ? null : style.shortName(function.name);
+                String name = function.stableRustName != null ? function.stableRustName : function.name;
+                String brief = name == null ? null : style.shortName(name);
                 groups.computeIfAbsent(brief, _ -> new ArrayList<>()).add(function);
             }
         }
@@ -108,6 +120,11 @@ final class BuildMatcher {
             List<SampledFunction> earlier = known.computeIfAbsent(brief, _ -> new ArrayList<>());
             Set<SampledFunction> taken = new HashSet<>();
             for (Evidence evidence : Evidence.values()) {
+                // A Rust name without its hashes says more than a short name, which has lost the generic arguments too.
+                if (evidence == Evidence.SHORT_NAME_AND_FILE && !newcomers.isEmpty()) {
+                    RustHashes.pair(newcomers, earlier, taken);
+                    newcomers.removeIf(function -> function.sameAs != null);
+                }
                 if (!newcomers.isEmpty() && taken.size() < earlier.size()) {
                     pair(newcomers, earlier, taken, evidence);
                     newcomers.removeIf(function -> function.sameAs != null);
@@ -157,7 +174,7 @@ final class BuildMatcher {
 
     private static boolean mayBeSame(SampledFunction one, SampledFunction other, Evidence by) {
         boolean areIdentified = one.identity != null && other.identity != null;
-        boolean isSameBuild = one.build.id != null && Objects.equals(hexOf(one.build), hexOf(other.build));
+        boolean isSameBuild = one.build.isSameBuild(other.build);
         if (by == Evidence.IDENTITY_IN_SAME_BUILD) {
             return isSameBuild && areIdentified;
         }

@@ -1,6 +1,5 @@
 package dev.objlens.profiler.names;
 
-import dev.objlens.common.text.Hex;
 import dev.objlens.profiler.samples.FrameStyle;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,9 +30,6 @@ final class FunctionLabels {
             "core",
             "alloc");
 
-    /** Rust's older mangling ends a name with "::h" and 16 hex digits, which tell a reader nothing. */
-    private static final int RUST_HASH_LENGTH = 19;
-
     private final FrameStyle style;
     private final boolean shortens;
 
@@ -48,7 +44,7 @@ final class FunctionLabels {
             String text = name == null
                     ? FunctionTable.labelOfUnnamed(function.module())
                     : shortens ? style.shortName(name) : style.fullName(name);
-            function.label = withoutClone(function, text);
+            function.label = withoutClone(function, function.hasSeveralHashes ? RustHashes.withoutSuffix(text) : text);
         }
         for (List<SampledFunction> alike : sharing(functions, function -> function.label)) {
             String label = alike.getFirst().label;
@@ -166,10 +162,9 @@ final class FunctionLabels {
     }
 
     private String fullName(SampledFunction function) {
-        String name = function.name == null ? "" : withoutClone(function, style.fullName(function.name));
-        int hash = name.length() - RUST_HASH_LENGTH;
-        boolean hasHash = hash > 0 && name.startsWith("::h", hash) && Hex.isNumber(name, hash + 3, name.length());
-        return hasHash ? name.substring(0, hash) : name;
+        return function.name == null
+                ? ""
+                : RustHashes.withoutSuffix(withoutClone(function, style.fullName(function.name)));
     }
 
     /** Debug data makes one function of all clones and parts, whichever symbol has lent it its name. */

@@ -41,7 +41,7 @@ public final class FunctionTable {
             style.heap().take((long) FUNCTION_BYTES * build.functions.size(), "names");
             build.joinUnidentified();
         }
-        BuildMatcher.match(builds, style);
+        BuildMatcher.match(builds, inputs > 1, style);
         for (SampledBuild build : builds) {
             for (SampledFunction function : build.functions) {
                 if (function.sameAs == null) {

@@ -48,6 +48,11 @@ final class SampledBuild {
         this.isOfBase = isOfBase;
     }
 
+    /** Tells whether both are known to be one build. */
+    boolean isSameBuild(SampledBuild other) {
+        return id != null && other.id != null && id.hex().equals(other.id.hex());
+    }
+
     /** Returns the function of a frame, or the module's unnamed code if there is no frame. */
     SampledFunction functionOf(@Nullable Frame frame) {
         String name = frame == null ? null : frame.function();

@@ -19,6 +19,13 @@ public final class SampledFunction {
     @Nullable
     SampledFunction sameAs;
 
+    /** The name without Rust's hashes, if it has any. It is set only where builds are compared. */
+    @Nullable
+    String stableRustName;
+
+    /** Whether this stands for Rust functions with different hashes, so that its label must show none. */
+    boolean hasSeveralHashes;
+
     String label = "";
     int number;
 

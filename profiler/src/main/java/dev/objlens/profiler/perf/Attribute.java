@@ -27,9 +27,12 @@ final class Attribute {
     static final int EXCLUDE_HV = 6;
     private static final int PRECISE_IP = 15;
     private static final int SAMPLE_ID_ALL = 18;
+    private static final int USE_CLOCKID = 25;
 
     private static final int BRANCH_SAMPLE_TYPE_AT = 72;
     private static final int SAMPLE_REGS_USER_AT = 80;
+    private static final int CLOCKID_AT = 92;
+    private static final int CLOCK_MONOTONIC = 1;
 
     /** The fields of fixed size with which a sample starts, in their order. */
     private static final long[] LEADING = {
@@ -61,6 +64,7 @@ final class Attribute {
     final long fixedPeriod;
     final long userRegisters;
     final long branchSampleType;
+    final boolean usesMonotonicClock;
 
     /** How close to the event a sample's address was asked to be, from 0 to 3. */
     final int precision;
@@ -102,6 +106,9 @@ final class Attribute {
         branchSampleType = in.limit() >= BRANCH_SAMPLE_TYPE_AT + 8 ? in.getLong(BRANCH_SAMPLE_TYPE_AT) : 0;
         // Compilers fill bit fields from the other end on big-endian machines.
         flags = in.order() == ByteOrder.BIG_ENDIAN ? Long.reverse(in.getLong(40)) : in.getLong(40);
+        usesMonotonicClock = flag(USE_CLOCKID)
+                && in.limit() >= CLOCKID_AT + Integer.BYTES
+                && in.getInt(CLOCKID_AT) == CLOCK_MONOTONIC;
         int low = flag(PRECISE_IP) ? 1 : 0;
         int high = flag(PRECISE_IP + 1) ? 1 : 0;
         precision = in.order() == ByteOrder.BIG_ENDIAN ? 2 * low + high : 2 * high + low;

@@ -5,11 +5,12 @@ import dev.objlens.common.bytes.MemoryAccount;
 import dev.objlens.common.object.BuildId;
 import dev.objlens.profiler.CompiledCode;
 import dev.objlens.profiler.Image;
+import dev.objlens.profiler.ImageOwner;
 import dev.objlens.profiler.Mapping;
 import dev.objlens.profiler.Resolver;
+import dev.objlens.profiler.kernel.RunningKernel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -24,12 +25,6 @@ final class Builds {
     private static final int HEADER_CPUID = 9;
     private static final int HEADER_SAMPLE_TIME = 21;
     private static final int HEADER_CLOCK_DATA = 29;
-
-    // In perf_event_attr: the word of flags, the flag use_clockid, and the field clockid.
-    private static final int FLAGS_AT = 40;
-    private static final int USE_CLOCKID = 25;
-    private static final int CLOCKID_AT = 92;
-    private static final int CLOCK_MONOTONIC = 1;
 
     private static final int ENTRY_BYTES = 256;
     private static final int PROCESS_BYTES = 32;
@@ -89,17 +84,17 @@ final class Builds {
                 readBuildId(Perf.take(in, in.getChar(in.position() + 6)));
             }
         } else if (feature == HEADER_HOSTNAME) {
-            hostname = string(in);
+            hostname = Perf.sizedString(in);
         } else if (feature == Perf.HEADER_OSRELEASE) {
-            release = string(in);
+            release = Perf.sizedString(in);
             // The host's name comes first.
-            isLocal = release.equals(kernelSetting("osrelease"))
-                    && kernelSetting("hostname").equals(hostname);
+            isLocal = release.equals(RunningKernel.release())
+                    && RunningKernel.hostname().equals(hostname);
             if (isLocal) {
                 clock.noteLocal();
             }
         } else if (feature == HEADER_CPUID) {
-            processor = string(in);
+            processor = Perf.sizedString(in);
         } else if (feature == HEADER_SAMPLE_TIME) {
             clock.noteTime(in.getLong());
             clock.noteTime(in.getLong());
@@ -110,14 +105,9 @@ final class Builds {
         }
     }
 
-    /** Reads from a {@code perf_event_attr} which clock the samples use. */
-    synchronized void readAttribute(ByteBuffer structure) {
-        // Compilers fill bit fields from the other end on big-endian machines.
-        long flags = structure.getLong(FLAGS_AT);
-        flags = structure.order() == ByteOrder.BIG_ENDIAN ? Long.reverse(flags) : flags;
-        isMonotonic = (flags >>> USE_CLOCKID & 1) != 0
-                && structure.limit() >= CLOCKID_AT + Integer.BYTES
-                && structure.getInt(CLOCKID_AT) == CLOCK_MONOTONIC;
+    /** Takes from an event which clock the samples use. perf gives all events the same one. */
+    synchronized void noteAttribute(Attribute attribute) {
+        isMonotonic = attribute.usesMonotonicClock;
     }
 
     /** Reads a record that starts at index 0. */
@@ -220,9 +210,9 @@ final class Builds {
                 : image.withBuildId(history.id);
     }
 
-    private synchronized Image.Owner owner(long pid, long started) {
+    private synchronized ImageOwner owner(long pid, long started) {
         Instant end = clock.end();
-        return new Image.Owner(
+        return new ImageOwner(
                 pid, isLocal && end != null, started == 0 ? null : clock.notBefore(started), end, recordingUser);
     }
 
@@ -245,18 +235,6 @@ final class Builds {
             return file != null && Files.getAttribute(file, "unix:uid") instanceof Integer user ? user : -1;
         } catch (IOException | UnsupportedOperationException e) {
             return -1;
-        }
-    }
-
-    private static String string(ByteBuffer in) {
-        return Perf.string(Perf.take(in, in.getInt()), 0);
-    }
-
-    private static String kernelSetting(String name) {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel", name)).strip();
-        } catch (IOException e) {
-            return "";
         }
     }
 }

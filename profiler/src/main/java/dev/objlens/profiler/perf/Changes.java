@@ -18,6 +18,7 @@ record Changes(Machine machine, Builds builds, ByteBuffer record, long time) {
 
     private static final int MAP_PRIVATE = 2;
 
+    /** Tells whether records of a type change the machine. */
     static boolean includes(int type) {
         return switch (type) {
             case Perf.PERF_RECORD_MMAP,
@@ -30,7 +31,7 @@ record Changes(Machine machine, Builds builds, ByteBuffer record, long time) {
         };
     }
 
-    /** Returns the change, which no longer needs the record's bytes; or null if there is none. */
+    /** Returns what the record does to the machine, to be run in time order; or null. That needs the record no longer. */
     @Nullable
     Runnable read(int type) {
         builds.noteTime(time);

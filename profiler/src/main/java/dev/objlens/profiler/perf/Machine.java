@@ -8,7 +8,6 @@ import dev.objlens.profiler.Image;
 import dev.objlens.profiler.Mapping;
 import dev.objlens.profiler.jit.JitDump;
 import dev.objlens.profiler.samples.Sites;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -115,21 +114,15 @@ final class Machine {
         this.guest = new ChangingSpace(heap, versions);
     }
 
-    /** Tells whether records of a type are for {@link #changeOf}. */
-    static boolean isChange(int type) {
-        return Changes.includes(type);
-    }
-
-    /** Returns what a record does to the machine, to be run in time order; or null. The record starts at index 0. */
-    @Nullable
-    Runnable changeOf(int type, ByteBuffer record, long time) {
-        return new Changes(this, builds, record, time).read(type);
-    }
-
     void map(int pid, int tid, Mapping mapping, long time) {
         TaskGroup process = task(pid, tid).process;
-        process.space.add(mapping);
         Image image = mapping.image();
+        // The vDSO is built into the kernel, so whatever identifies the kernel identifies it too.
+        process.space.add(
+                image.kind() == Image.Kind.VDSO
+                        ? new Mapping(
+                                mapping.start(), mapping.end(), mapping.fileOffset(), image.withParent(kernelImage))
+                        : mapping);
         if (image.kind() == Image.Kind.JIT) {
             builds.noteGenerator(pid, process.started);
         } else if (JitDump.isName(image.baseName())) {
@@ -165,7 +158,7 @@ final class Machine {
         }
     }
 
-    /** Takes whether the child has its parent's mappings, as all have but those that ran before the recording began. */
+    /** Starts a thread or process. {@code inherits} is false for one that ran before the recording, and has its own mappings. */
     void fork(int pid, int tid, int parentPid, int parentTid, boolean inherits, long time) {
         Task parent = task(parentPid, parentTid);
         TaskGroup process;

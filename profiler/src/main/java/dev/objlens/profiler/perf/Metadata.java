@@ -44,7 +44,7 @@ final class Metadata {
         Attribute attribute = new Attribute(attributes.size(), structure);
         attributes.add(attribute);
         events.add(attribute);
-        builds.readAttribute(structure);
+        builds.noteAttribute(attribute);
         while (ids.remaining() >= Long.BYTES) {
             counters.put(ids.getLong(), new Counter(attribute, counters.size()));
         }
@@ -82,7 +82,7 @@ final class Metadata {
     void readFeature(long feature, ByteBuffer in) {
         builds.readFeature(feature, in.duplicate().order(in.order()));
         if (feature == Perf.HEADER_ARCH) {
-            layout = RegisterLayout.ofMachine(string(in));
+            layout = RegisterLayout.ofMachine(Perf.sizedString(in));
         } else if (feature == Perf.HEADER_EVENT_DESC) {
             readEventNames(in);
         } else if (feature == Perf.HEADER_CPU_PMU_CAPS) {
@@ -90,7 +90,7 @@ final class Metadata {
         } else if (feature == Perf.HEADER_PMU_CAPS) {
             for (int units = in.getInt(); units > 0; units--) {
                 readCapabilities(in);
-                string(in);
+                Perf.sizedString(in);
             }
         }
     }
@@ -108,23 +108,19 @@ final class Metadata {
         for (int i = 0; i < Math.min(count, attributes.size()); i++) {
             Perf.take(in, structureSize);
             int ids = in.getInt();
-            events.rename(attributes.get(i), string(in));
+            events.rename(attributes.get(i), Perf.sizedString(in));
             Perf.take(in, ids * Long.BYTES);
         }
     }
 
     private void readCapabilities(ByteBuffer in) {
         for (int left = in.getInt(); left > 0; left--) {
-            String key = string(in);
-            String value = string(in);
+            String key = Perf.sizedString(in);
+            String value = Perf.sizedString(in);
             // Processors have had these sizes, and now have 32.
             if (key.equals("branches") && List.of("4", "8", "16", "24").contains(value)) {
                 branchCapacity = Math.min(branchCapacity, Integer.parseInt(value));
             }
         }
-    }
-
-    private static String string(ByteBuffer in) {
-        return Perf.string(Perf.take(in, in.getInt()), 0);
     }
 }

@@ -107,6 +107,11 @@ final class Perf {
         return new String(text, UTF_8);
     }
 
+    /** Reads a string of the header's features: a size, and that many bytes padded with NULs. */
+    static String sizedString(ByteBuffer in) {
+        return string(take(in, in.getInt()), 0);
+    }
+
     /** Tells whether a word of a call chain is no address, but says whose code the next ones are. */
     static boolean isContext(long word) {
         return word < 0 && word >= PERF_CONTEXT_MAX;

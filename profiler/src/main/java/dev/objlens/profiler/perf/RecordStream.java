@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits one file or pipe into records, a step at a time, and unpacks those that {@code perf record -z} compressed. */
 final class RecordStream implements AutoCloseable {
-    /** Takes records. */
+    /** Receives the records in the order of the stream. */
     interface Handler {
         /**
          * Takes the record at an offset of a block. An {@link IndexOutOfBoundsException} reports it as damaged.

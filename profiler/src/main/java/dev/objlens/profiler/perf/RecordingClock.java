@@ -66,8 +66,7 @@ final class RecordingClock {
     void noteLocal() {
         try {
             String text = Files.readString(Path.of("/proc/uptime"));
-            // Only the uptime counts the time spent suspended, and which of the two perf follows depends on the
-            // machine.
+            // Only the uptime counts time spent suspended. perf's clock may follow either, so allow for both.
             long uptime = (long) (Double.parseDouble(text.substring(0, Math.max(text.indexOf(' '), 0))) * 1e9);
             long awake = System.nanoTime();
             long error = BOOT_ERROR_NANOS + Math.max(uptime, awake) / NANOS_PER_NANO_OF_DRIFT;

@@ -19,7 +19,7 @@ final class Replay implements RecordStream.Handler {
     private long lostSamples;
     private long orphans;
 
-    /** Takes how many bytes the records that wait for their turn may take, not counting their blocks. */
+    /** {@code waitingLimit} bounds the bytes of the records that wait for their turn, not counting their blocks. */
     Replay(Metadata metadata, Machine machine, SampleFeed feed, long waitingLimit) {
         this.metadata = metadata;
         this.machine = machine;
@@ -80,11 +80,11 @@ final class Replay implements RecordStream.Handler {
 
     private long acceptOther(int type, RecordBlock block, int at, int size) {
         ByteBuffer record = Perf.slice(block.bytes, at, size);
-        if (Machine.isChange(type) || type == Perf.PERF_RECORD_CALLCHAIN_DEFERRED) {
+        if (Changes.includes(type) || type == Perf.PERF_RECORD_CALLCHAIN_DEFERRED) {
             Attribute attribute = metadata.attributeOf(record, 0, size, false);
             long time =
                     attribute == null || attribute.timeBack == ABSENT ? 0 : record.getLong(size - attribute.timeBack);
-            Runnable change = Machine.isChange(type) ? machine.changeOf(type, record, time) : null;
+            Runnable change = new Changes(machine, metadata.builds, record, time).read(type);
             if (change != null) {
                 timeline.add(time, change, size);
             } else if (type == Perf.PERF_RECORD_CALLCHAIN_DEFERRED) {

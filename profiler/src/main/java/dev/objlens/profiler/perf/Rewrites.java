@@ -15,8 +15,10 @@ final class Rewrites {
     private Rewrites() {}
 
     /**
-     * Takes the time at which the file was first mapped, and whether perf gave it a build id. Without one, a change
-     * after the recording counts too.
+     * Checks the file that is at an image's path now.
+     *
+     * @param mappedTime when the file was first mapped, on the recording's clock
+     * @param hasId whether perf gave it a build id. Without one, a change after the recording counts too.
      */
     static boolean happenedTo(Image file, long mappedTime, boolean hasId, RecordingClock clock) {
         Instant end = clock.end();

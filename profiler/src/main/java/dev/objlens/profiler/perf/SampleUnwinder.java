@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
@@ -31,8 +32,11 @@ final class SampleUnwinder implements CodeMap, AutoCloseable {
     private final Map<Processor, Unwinder> unwinders = new EnumMap<>(Processor.class);
     private final Registers registers = new Registers();
 
-    /** The binaries that are kept open, the least recently used first; null for one that was not found. */
-    private final SequencedMap<Image, @Nullable MappedCode> pinned = new LinkedHashMap<>(16, 0.75f, true);
+    /**
+     * The binaries that are kept open, the least recently used first; null for one that was not found. The key is an image
+     * and a file offset, since all libraries in an APK have the same image.
+     */
+    private final SequencedMap<List<Object>, @Nullable MappedCode> pinned = new LinkedHashMap<>(16, 0.75f, true);
 
     private Machine.@Nullable View view;
 
@@ -149,13 +153,14 @@ final class SampleUnwinder implements CodeMap, AutoCloseable {
     }
 
     private @Nullable MappedCode codeOf(Mapping mapping) {
-        MappedCode code = pinned.get(mapping.image());
-        if (code == null && !pinned.containsKey(mapping.image())) {
+        List<Object> part = List.of(mapping.image(), mapping.fileOffset());
+        MappedCode code = pinned.get(part);
+        if (code == null && !pinned.containsKey(part)) {
             if (pinned.size() == PINNED_LIMIT) {
                 unpinOldest();
             }
             code = resolver.pin(builds.identify(mapping));
-            pinned.put(mapping.image(), code);
+            pinned.put(part, code);
         }
         return code;
     }

@@ -38,7 +38,7 @@ final class Timeline {
     private long latest;
     private long latestOfLastRound;
 
-    /** Takes how much the waiting entries may take, not counting their blocks, before the older half is delivered. */
+    /** When the waiting entries exceed {@code byteLimit}, not counting their blocks, the older half is delivered early. */
     Timeline(Receiver receiver, long byteLimit) {
         this.receiver = receiver;
         this.byteLimit = byteLimit;

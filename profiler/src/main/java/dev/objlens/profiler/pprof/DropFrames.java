@@ -1,6 +1,5 @@
 package dev.objlens.profiler.pprof;
 
-import dev.objlens.addr2line.Frame;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.demangle.Demangler;
 import dev.objlens.profiler.Location;
@@ -67,14 +66,7 @@ final class DropFrames implements FramePruner.Rule {
 
     @Override
     public int outermostDropped(Location location) {
-        List<Frame> frames = location.frames();
-        for (int i = frames.size() - 1; i >= 0; i--) {
-            String name = frames.get(i).function();
-            if (name != null && verdicts.computeIfAbsent(name, this::isDropped)) {
-                return i;
-            }
-        }
-        return -1;
+        return FramePruner.outermostNamed(location, name -> verdicts.computeIfAbsent(name, this::isDropped));
     }
 
     private boolean isDropped(String name) {

@@ -161,14 +161,14 @@ public final class Pprof implements Recording {
             Mapping around = mapping;
             address = PointerSignatures.strip(address, plain -> plain >= around.start() && plain < around.end());
         }
-        return given.isEmpty()
-                ? sites.at(mapping, address, false)
-                : address == 0
-                                || mapping == null
-                                || Sites.hasLines(given)
-                                || tables.hasLines(location[Fields.LOCATION_MAPPING_ID])
-                        ? sites.known(mapping, address, given)
-                        : sites.named(mapping, address, given);
+        if (given.isEmpty()) {
+            return sites.at(mapping, address, false);
+        }
+        // Names without lines may get better, unless the producer has read the module's debug data already.
+        boolean isFinal = Sites.hasLines(given) || tables.hasLines(location[Fields.LOCATION_MAPPING_ID]);
+        return isFinal || address == 0 || mapping == null
+                ? sites.known(mapping, address, given)
+                : sites.named(mapping, address, given);
     }
 
     private int siteOf(long id) throws IOException {

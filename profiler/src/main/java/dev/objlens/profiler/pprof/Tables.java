@@ -164,8 +164,7 @@ final class Tables {
         }
         Image image = file.isEmpty() && id != null ? Image.file("[" + id + "]") : NamedImages.of(file);
         if (id == null && startNanoseconds > 0) {
-            // Without a build id, at least a file that was written after the profile is known not to be the one that
-            // ran.
+            // Without a build id, we can still refuse a file that was written after the profile.
             image = image.withInode(
                     0, Instant.ofEpochSecond(0, startNanoseconds).plusNanos(Math.max(durationNanoseconds, 0)));
         }

@@ -4,6 +4,7 @@ import dev.objlens.addr2line.Frame;
 import dev.objlens.profiler.Location;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Removes frames that a profile is not about, such as an allocator's, together with all that they call. Their weight
@@ -32,6 +33,18 @@ public final class FramePruner {
         this.rule = rule;
         this.outcomes = new int[sites.count()];
         Arrays.fill(outcomes, UNSEEN);
+    }
+
+    /** Returns the index of the outermost frame whose function's name passes a test, or -1. It is for rules. */
+    public static int outermostNamed(Location location, Predicate<String> isDropped) {
+        List<Frame> frames = location.frames();
+        for (int i = frames.size() - 1; i >= 0; i--) {
+            String name = frames.get(i).function();
+            if (name != null && isDropped.test(name)) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     /** Cuts a sample's stack below the outermost frame that is to go. */

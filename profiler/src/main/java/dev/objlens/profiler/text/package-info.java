@@ -1,4 +1,4 @@
-/** Reads stacks of raw addresses from text. */
+/** Reads profiles that are text: what {@code perf script} prints, and stacks of addresses or names. */
 @NullMarked
 package dev.objlens.profiler.text;
 
