@@ -2,6 +2,7 @@ package dev.objlens.backtrace.log;
 
 import dev.objlens.backtrace.report.LogLine;
 import dev.objlens.common.bytes.ByteSink;
+import dev.objlens.common.text.Characters;
 
 /** Keeps foreign text from driving a terminal: each control character becomes a question mark. */
 final class TerminalText {
@@ -49,23 +50,15 @@ final class TerminalText {
         boolean isControl = (first < ' ' && first != '\t')
                 || (first >= DELETE && first < 0xc2)
                 || length < expected
-                || (length == 2 && isUnsafe((first & 0x1f) << 6 | (text[at + 1] & 0x3f)))
-                || (length == 3 && isUnsafe((first & 0x0f) << 12 | (text[at + 1] & 0x3f) << 6 | (text[at + 2] & 0x3f)));
+                || (length == 2 && Characters.isControl((first & 0x1f) << 6 | (text[at + 1] & 0x3f)))
+                || (length == 3
+                        && Characters.isControl(
+                                (first & 0x0f) << 12 | (text[at + 1] & 0x3f) << 6 | (text[at + 2] & 0x3f)));
         if (isControl) {
             out.put('?');
         } else {
             out.put(text, at, length);
         }
         return length;
-    }
-
-    /** Tells the C1 controls, the line and paragraph separators, and the marks that change the direction of text. */
-    private static boolean isUnsafe(int codePoint) {
-        return codePoint < 0xa0
-                || codePoint == 0x061c
-                || codePoint == 0x200e
-                || codePoint == 0x200f
-                || (codePoint >= 0x2028 && codePoint <= 0x202e)
-                || (codePoint >= 0x2066 && codePoint <= 0x2069);
     }
 }
