@@ -1,5 +1,6 @@
 package dev.objlens.addr2line;
 
+import org.jspecify.annotations.Nullable;
 import dev.objlens.addr2line.program.Layout;
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.table.DebugSource;
@@ -24,6 +25,8 @@ final class AddressBatch {
     /**
      * Does {@link Symbolizer#forEach}. Addresses outside the code stay away from the debug data, where a miss is
      * costly.
+     *
+     * @param keepsTables null for a caller that will go on with other addresses
      */
     static void visit(
             Program program,
@@ -31,7 +34,7 @@ final class AddressBatch {
             long[] stated,
             int count,
             Supplier<? extends IntConsumer> newAction,
-            BooleanSupplier keepsTables) {
+            @Nullable BooleanSupplier keepsTables) {
         Layout layout = program.layout();
         AddressBatch code = new AddressBatch(count);
         AddressBatch other = null;
@@ -59,7 +62,7 @@ final class AddressBatch {
             DebugSource source,
             Resources resources,
             Supplier<? extends IntConsumer> newAction,
-            BooleanSupplier keepsTables) {
+            @Nullable BooleanSupplier keepsTables) {
         int[] order = UnsignedKeys.order(addresses, count);
         long[] sorted = new long[count];
         for (int i = 0; i < sorted.length; i++) {
@@ -71,7 +74,7 @@ final class AddressBatch {
 
     /** Passes on positions in the sorted addresses as indexes into the batch. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Runs(int[] indexes, IntConsumer action, BooleanSupplier keeps) implements DebugSource.RunVisitor {
+    private record Runs(int[] indexes, IntConsumer action, @Nullable BooleanSupplier keeps) implements DebugSource.RunVisitor {
         @Override
         public void visit(int from, int to) {
             for (int i = from; i < to; i++) {
@@ -81,7 +84,12 @@ final class AddressBatch {
 
         @Override
         public boolean keepsTables() {
-            return keeps.getAsBoolean();
+            return keeps == null || keeps.getAsBoolean();
+        }
+
+        @Override
+        public boolean isLastBatch() {
+            return keeps != null;
         }
     }
 }

@@ -44,6 +44,8 @@ public final class FrameCursor {
     private int scope;
     private long scopeHead;
     private int callerScope;
+    /** How many frames lie inside the current one. */
+    private int depth;
     /** The symbol that covers the address, where debug data names no function. */
     private int symbol = SymbolTable.NONE;
 
@@ -73,6 +75,7 @@ public final class FrameCursor {
         if (callerScope == 0 || table == null) {
             return false;
         }
+        depth++;
         place = ~scope;
         placeHead = scopeHead;
         enter(table, callerScope);
@@ -125,6 +128,14 @@ public final class FrameCursor {
 
     /** Returns which function of the binary the current frame belongs to, or null if only its line is known. */
     public @Nullable FunctionIdentity identity() {
+        if (table != null && table.isSparse()) {
+            // An identity may come from lines at other addresses.
+            int callers = depth;
+            enterInnermost(program.source().wholeTableAt(address));
+            for (int i = 0; i < callers; i++) {
+                moveToCaller();
+            }
+        }
         if (table != null && scope != 0) {
             return FunctionIdentities.ofScope(table, scope);
         }
@@ -246,15 +257,8 @@ public final class FrameCursor {
                     ? table
                     : tables.tableAt(address, address <= previous || previous == 0);
         }
-        table = found;
         symbol = SymbolTable.NONE;
-        scope = 0;
-        callerScope = 0;
-        if (found != null) {
-            place = found.rowAt(address);
-            placeHead = found.head(place);
-            enter(found, found.scope(place, placeHead));
-        }
+        enterInnermost(found);
         if (scope == 0) {
             symbol = program.symbols().covering(address, within.address());
         }
@@ -263,11 +267,21 @@ public final class FrameCursor {
 
     private boolean moveOutside() {
         section = null;
-        table = null;
         symbol = SymbolTable.NONE;
+        enterInnermost(null);
+        return false;
+    }
+
+    private void enterInnermost(@Nullable CodeTable found) {
+        table = found;
         scope = 0;
         callerScope = 0;
-        return false;
+        depth = 0;
+        if (found != null) {
+            place = found.rowAt(address);
+            placeHead = found.head(place);
+            enter(found, found.scope(place, placeHead));
+        }
     }
 
     private void enter(CodeTable in, int newScope) {

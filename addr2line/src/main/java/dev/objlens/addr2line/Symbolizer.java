@@ -133,13 +133,13 @@ public final class Symbolizer implements AutoCloseable {
      * @param newAction makes an action for one thread, typically with a cursor of its own
      */
     public void forEach(long[] addresses, int count, Supplier<? extends IntConsumer> newAction) {
-        forEach(addresses, count, newAction, () -> true);
+        AddressBatch.visit(program, binary.lifetime().resources(), addresses, count, newAction, null);
     }
 
     /**
-     * Like {@link #forEach(long[], int, Supplier)}, for a caller that may not come back. While {@code keepsTables} is
-     * false, what was decoded for some addresses is freed as soon as the action has had them, which saves time and
-     * memory.
+     * Like {@link #forEach(long[], int, Supplier)}, for a caller that may not come back with other addresses. It decodes
+     * only what these need, and while {@code keepsTables} is false it frees that as soon as the action has had them.
+     * Both save time and memory; any later lookup still works, but decodes again.
      */
     public void forEach(
             long[] addresses, int count, Supplier<? extends IntConsumer> newAction, BooleanSupplier keepsTables) {

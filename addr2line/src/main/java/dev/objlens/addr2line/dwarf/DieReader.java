@@ -137,6 +137,39 @@ final class DieReader {
     }
 
     void readAttributes() {
+        int size = code[head + Abbreviations.FIXED_SIZE];
+        if (size >= 0 && littleEndian && size <= in.windowEnd() - in.windowIndex()) {
+            readFixedAttributes();
+            in.skip(size);
+        } else {
+            readAnyAttributes();
+        }
+    }
+
+    /** Reads straight from the reader's window, which holds the whole DIE. Most inlined calls take this way. */
+    private void readFixedAttributes() {
+        byte[] window = in.window();
+        int[] steps = code;
+        int field = in.windowIndex();
+        for (int at = head + Abbreviations.HEAD, step; ((step = steps[at++]) & 0xff) != 0; ) {
+            field += step >>> Abbreviations.SKIP_SHIFT;
+            int size = step >>> Abbreviations.SIZE_SHIFT & 31;
+            long value = (step & 0xff) == Form.DW_FORM_implicit_const ? steps[at++] : 0;
+            if (size > Long.BYTES) {
+                value = in.position() + field - in.windowIndex();
+            } else {
+                for (int next = field + size - 1; next >= field; next--) {
+                    value = value << Byte.SIZE | (window[next] & 0xff);
+                }
+            }
+            int slot = step >>> Abbreviations.SLOT_SHIFT & 31;
+            forms[slot] = (byte) step;
+            values[slot] = value;
+            field += size;
+        }
+    }
+
+    private void readAnyAttributes() {
         int[] steps = code;
         for (int at = head + Abbreviations.HEAD; ; ) {
             int step = steps[at++];

@@ -61,6 +61,15 @@ public final class DwarfSource implements DebugSource {
 
     @Override
     public @Nullable CodeTable tableAt(long address) {
+        return tableAt(address, true);
+    }
+
+    @Override
+    public @Nullable CodeTable wholeTableAt(long address) {
+        return tableAt(address, false);
+    }
+
+    private @Nullable CodeTable tableAt(long address, boolean mayBeSparse) {
         Claim claim = claimAt(address);
         if (claim != null && !claim.isOpened()) {
             inflateAhead(claim.unitOffset());
@@ -70,11 +79,11 @@ public final class DwarfSource implements DebugSource {
             return null;
         }
         CodeTable table = code.builtTableAt(address);
-        if (table != null) {
+        if (table != null && (mayBeSparse || !table.isSparse())) {
             return table;
         }
         UnitDecoder decoder = takeDecoder();
-        code.build(new long[] {address}, 0, 1, decoder);
+        code.build(new long[] {address}, 0, 1, decoder, false);
         idleDecoder.set(decoder);
         return code.builtTableAt(address);
     }
@@ -124,15 +133,15 @@ public final class DwarfSource implements DebugSource {
     }
 
     private void visit(Share share, long[] sorted, UnitDecoder decoder, RunVisitor visitor) {
-
         Claim claim = share.claim();
         boolean wasOpened = claim.isOpened();
         claim.inUse = true;
         UnitCode code = claim.code(splitUnits);
         Ranges runs = share.runs();
+        boolean sparse = sorted.length >= MANY_ADDRESSES && visitor.isLastBatch();
         for (int i = 0; i < runs.size(); i++) {
             if (code != null) {
-                code.build(sorted, (int) runs.start(i), (int) runs.end(i), decoder);
+                code.build(sorted, (int) runs.start(i), (int) runs.end(i), decoder, sparse);
             }
             visitor.visit((int) runs.start(i), (int) runs.end(i));
         }
@@ -269,7 +278,6 @@ public final class DwarfSource implements DebugSource {
 
     private synchronized UnitMap readUnlisted() {
         if (unlisted == null) {
-
             unlisted = listed().unlisted(file);
         }
         return unlisted;

@@ -49,8 +49,12 @@ final class InlineTree {
         }
     }
 
-    /** Adds the scopes of the function whose DIE is at {@code offset}. Damage in its DIEs is reported. */
-    void add(DieReader entry, RangeReader rangeReader, long offset, long start, long end) {
+    /**
+     * Adds the scopes of the function whose DIE is at {@code offset}. Damage in its DIEs is reported.
+     *
+     * @param asked if not null, only the calls at these offsets are added
+     */
+    void add(DieReader entry, RangeReader rangeReader, long offset, long start, long end, @Nullable AskedOffsets asked) {
         int root = table.addScope(-1, 0, CodeTableBuilder.NO_FILE, 0, 0, 0, offset << 1);
         scopeRanges.add(0, end - start, root);
         Ranges ranges = calls.ranges();
@@ -62,7 +66,7 @@ final class InlineTree {
         int[] candidates = search == null ? null : search.candidates(start, end);
         int count = candidates == null ? ranges.size() : candidates.length;
         for (int i = 0; i < count; i++) {
-            addRange(candidates == null ? i : candidates[i], root, start, end);
+            addRange(candidates == null ? i : candidates[i], root, start, end, asked);
         }
         entry.unit().spend(STEPS_PER_RANGE * (count + scopedCount));
     }
@@ -81,11 +85,11 @@ final class InlineTree {
         }
     }
 
-    private void addRange(int range, int root, long start, long end) {
+    private void addRange(int range, int root, long start, long end, @Nullable AskedOffsets asked) {
         Ranges ranges = calls.ranges();
         long from = UnsignedKeys.below(ranges.start(range), start) ? start : ranges.start(range);
         long to = UnsignedKeys.below(end, ranges.end(range)) ? end : ranges.end(range);
-        if (UnsignedKeys.below(from, to)) {
+        if (UnsignedKeys.below(from, to) && (asked == null || asked.anyWithin(from - start, to - start))) {
             int call = ranges.value(range);
             scopeRanges.add(
                     from - start, to - start, scopes[call] != 0 ? scopes[call] : addScopes(call, root, start, end));

@@ -98,7 +98,6 @@ final class InlinedCalls {
     }
 
     private void grow(DieReader entry, int depth) {
-
         if (depth > NESTING_LIMIT) {
             throw entry.unit().file().info().error(entry.offset(), "inlined calls nest deeper than " + NESTING_LIMIT);
         }

@@ -1,5 +1,6 @@
 package dev.objlens.addr2line.dwarf;
 
+import dev.objlens.addr2line.table.CodeTableBuilder;
 import dev.objlens.addr2line.table.Ranges;
 import dev.objlens.common.bytes.ByteReader;
 import dev.objlens.common.bytes.InputException;
@@ -12,6 +13,9 @@ import java.util.Arrays;
  * identical code folding.
  */
 final class LineRows {
+    /** Stands for code that no sequence covers. */
+    static final int NO_ROW = -1;
+
     private static final int DW_LNS_copy = 1;
     private static final int DW_LNS_advance_pc = 2;
     private static final int DW_LNS_advance_line = 3;
@@ -115,12 +119,14 @@ final class LineRows {
         return positions[row * STRIDE + 1];
     }
 
-    int column(int row) {
-        return positions[row * STRIDE + 2];
-    }
-
-    int discriminator(int row) {
-        return positions[row * STRIDE + 3];
+    /** Adds a row to a table, with the position of one of these rows or of {@link #NO_ROW}. */
+    void addRow(int row, int offset, int scope, CodeTableBuilder table) {
+        if (row == NO_ROW) {
+            table.addRow(offset, scope, CodeTableBuilder.NO_FILE, 0, 0, 0);
+        } else {
+            int at = row * STRIDE;
+            table.addRow(offset, scope, positions[at], positions[at + 1], positions[at + 2], positions[at + 3]);
+        }
     }
 
     private void prepareAdvances(LineHeader header) {

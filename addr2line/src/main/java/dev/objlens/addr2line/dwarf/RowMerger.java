@@ -11,7 +11,6 @@ import java.util.Arrays;
  */
 final class RowMerger {
     private static final int UNCHANGED = -2;
-    private static final int NO_ROW = -1;
 
     private long[] boundaries = new long[64];
     private int[] rowsBefore = new int[64];
@@ -57,7 +56,7 @@ final class RowMerger {
     }
 
     private void markLines(long start, LineRows lines, int sequence, long from, long to) {
-        int row = sequence < 0 ? NO_ROW : lines.rowAt(sequence, from);
+        int row = sequence < 0 ? LineRows.NO_ROW : lines.rowAt(sequence, from);
         change((int) (from - start), row);
         if (sequence >= 0) {
             for (int end = lines.endRow(sequence);
@@ -119,24 +118,14 @@ final class RowMerger {
         // Visits the set bits in order; bits & (bits - 1) clears the lowest.
         int word = 0;
         long bits = boundaries[0];
-        int line = NO_ROW;
+        int line = LineRows.NO_ROW;
         for (int row = 0; row < count; row++, bits &= bits - 1) {
             while (bits == 0) {
                 bits = boundaries[++word];
             }
             int offset = word << 6 | Long.numberOfTrailingZeros(bits);
             line = lineRows[row] == UNCHANGED ? line : lineRows[row];
-            if (line == NO_ROW) {
-                table.addRow(offset, scopes[row], CodeTableBuilder.NO_FILE, 0, 0, 0);
-            } else {
-                table.addRow(
-                        offset,
-                        scopes[row],
-                        lines.file(line),
-                        lines.line(line),
-                        lines.column(line),
-                        lines.discriminator(line));
-            }
+            lines.addRow(line, offset, scopes[row], table);
         }
     }
 }

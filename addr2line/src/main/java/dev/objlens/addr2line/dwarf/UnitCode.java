@@ -60,23 +60,30 @@ final class UnitCode {
     CodeTable builtTableAt(long address) {
         int stretch = stretches.indexOf(address);
         if (!isSearchedGap(stretch)) {
-            return tables[stretch];
+            CodeTable table = tables[stretch];
+            return table != null && table.covers(address) ? table : null;
         }
         UnitCode inGaps = gaps;
         return inGaps == null ? null : inGaps.builtTableAt(address);
     }
 
-    /** Builds the tables for some of this unit's addresses, which are sorted. */
-    synchronized void build(long[] addresses, int from, int to, UnitDecoder decoder) {
-        int stretch = RangeMap.NONE;
-        for (int i = from; i < to; i++) {
-            if (stretch == RangeMap.NONE || !UnsignedKeys.below(addresses[i], stretches.end(stretch))) {
-                stretch = stretches.indexOf(addresses[i]);
+    /**
+     * Builds the tables for some of this unit's addresses, which are sorted.
+     *
+     * @param sparse whether a table that is built for the first time may hold only these addresses
+     */
+    synchronized void build(long[] addresses, int from, int to, UnitDecoder decoder, boolean sparse) {
+        for (int first = from, end; first < to; first = end) {
+            int stretch = stretches.indexOf(addresses[first]);
+            long stop = stretches.end(stretch);
+            end = first + 1;
+            while (end < to && UnsignedKeys.below(addresses[end], stop)) {
+                end++;
             }
             UnitCode inGaps = isSearchedGap(stretch) ? gaps() : null;
             if (inGaps != null) {
-                inGaps.build(addresses, i, i + 1, decoder);
-            } else if (tables[stretch] == null) {
+                inGaps.build(addresses, first, end, decoder, sparse);
+            } else if (!isBuilt(stretch, addresses, first, end, sparse)) {
                 if (!decoder.holds(unit)) {
                     decoder.open(unit);
                     if (openings++ >= OPENINGS_BEFORE_BUILDING_ALL) {
@@ -84,9 +91,22 @@ final class UnitCode {
                         continue;
                     }
                 }
-                keepTable(stretch, decoder);
+                boolean isSparse = sparse && tables[stretch] == null;
+                keepTable(stretch, decoder, isSparse ? decoder.ask(stretches.start(stretch), addresses, first, end) : null);
             }
         }
+    }
+
+    private boolean isBuilt(int stretch, long[] addresses, int from, int to, boolean mayBeSparse) {
+        CodeTable table = tables[stretch];
+        if (table == null || !table.isSparse()) {
+            return table != null;
+        }
+        boolean coversAll = mayBeSparse;
+        for (int i = from; coversAll && i < to; i++) {
+            coversAll = table.covers(addresses[i]);
+        }
+        return coversAll;
     }
 
     /** Passes all tables to an action, without keeping those that it has to build. */
@@ -99,7 +119,7 @@ final class UnitCode {
             if (isSearchedGap(stretch)) {
                 hasGaps = true;
             } else {
-                action.accept(build(stretch, decoder));
+                action.accept(build(stretch, decoder, null));
             }
         }
         UnitCode inGaps = hasGaps ? gaps() : null;
@@ -110,28 +130,29 @@ final class UnitCode {
 
     private void buildAll(UnitDecoder decoder) {
         for (int stretch = 0; stretch < tables.length; stretch++) {
-            if (tables[stretch] == null && !isSearchedGap(stretch)) {
-                keepTable(stretch, decoder);
+            CodeTable table = tables[stretch];
+            if ((table == null || table.isSparse()) && !isSearchedGap(stretch)) {
+                keepTable(stretch, decoder, null);
             }
         }
     }
 
-    private void keepTable(int stretch, UnitDecoder decoder) {
-        CodeTable table = build(stretch, decoder);
+    private void keepTable(int stretch, UnitDecoder decoder, @Nullable AskedOffsets only) {
+        CodeTable table = build(stretch, decoder, only);
         unit.file().costs().memory.add(table);
         tables[stretch] = table;
     }
 
-    private CodeTable build(int stretch, UnitDecoder decoder) {
+    private CodeTable build(int stretch, UnitDecoder decoder, @Nullable AskedOffsets only) {
         int range = stretches.value(stretch);
         long start = stretches.start(stretch);
         long end = stretches.end(stretch);
         if (range == RangeMap.NONE) {
-            return decoder.build(start, end, UnitDecoder.NO_FUNCTION, false, catalog);
+            return decoder.build(start, end, UnitDecoder.NO_FUNCTION, false, catalog, only);
         }
         Ranges ranges = outline.ranges();
         boolean startsFunction = !UnsignedKeys.below(ranges.start(range), start);
-        return decoder.build(start, end, outline.function(ranges.value(range)), startsFunction, catalog);
+        return decoder.build(start, end, outline.function(ranges.value(range)), startsFunction, catalog, only);
     }
 
     private boolean isSearchedGap(int stretch) {

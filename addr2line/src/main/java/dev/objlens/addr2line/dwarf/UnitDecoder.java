@@ -25,6 +25,7 @@ final class UnitDecoder {
     private final CodeTableBuilder table = new CodeTableBuilder();
     private final InlineTree inlines = new InlineTree(table);
     private final RowMerger merger = new RowMerger();
+    private final AskedOffsets asked = new AskedOffsets();
     private final Ranges parts = new Ranges();
     /** Line sequences that start at the same address, as identical code folding leaves them. */
     private final Map<Long, List<Integer>> twins = new HashMap<>();
@@ -45,12 +46,27 @@ final class UnitDecoder {
         open = new OpenUnit(unit, unit.entries(), new RangeReader(unit), RangeMap.of(lines.sequences()));
     }
 
-    /** Builds the table of a stretch of the open unit that lies in the function at an offset, or in none. */
-    CodeTable build(long start, long end, long function, boolean startsFunction, UnitCatalog catalog) {
+    /** Returns the offsets for the next sparse table, or null where folded functions need all their calls compared. */
+    @Nullable
+    AskedOffsets ask(long start, long[] addresses, int from, int to) {
+        if (!twins.isEmpty() && twins.containsKey(start)) {
+            return null;
+        }
+        asked.set(start, addresses, from, to);
+        return asked;
+    }
+
+    /**
+     * Builds the table of a stretch of the open unit that lies in the function at an offset, or in none.
+     *
+     * @param only the rows of a sparse table, or null for a whole one
+     */
+    CodeTable build(
+            long start, long end, long function, boolean startsFunction, UnitCatalog catalog, @Nullable AskedOffsets only) {
         OpenUnit unit = Objects.requireNonNull(open);
         try {
-            collect(unit, start, end, function, catalog);
-            return table.build(start, (int) (end - start), startsFunction, catalog);
+            collect(unit, start, end, function, catalog, only);
+            return table.build(start, (int) (end - start), startsFunction, catalog, only != null);
         } catch (InputException e) {
             unit.unit().file().context().damaged(e);
             return blank(start, (int) (end - start), catalog);
@@ -64,12 +80,12 @@ final class UnitDecoder {
         return table.build(start, size, false, catalog);
     }
 
-    private void collect(OpenUnit unit, long start, long end, long function, UnitCatalog catalog) {
+    private void collect(OpenUnit unit, long start, long end, long function, UnitCatalog catalog, @Nullable AskedOffsets only) {
         unit.unit().spend((end - start) / Long.SIZE);
         table.clear();
         inlines.clear();
         if (function != NO_FUNCTION) {
-            inlines.add(unit.entries(), unit.ranges(), function, start, end);
+            inlines.add(unit.entries(), unit.ranges(), function, start, end, only);
         }
         parts.clear();
         int own = twins.isEmpty() || function == NO_FUNCTION
@@ -80,7 +96,11 @@ final class UnitDecoder {
         } else {
             parts.add(start, end, own);
         }
-        merger.merge(unit.unit(), start, (int) (end - start), lines, parts, inlines.scopeRanges(), table);
+        if (only != null) {
+            only.addRows(unit.unit(), start, lines, parts, inlines.scopeRanges(), table);
+        } else {
+            merger.merge(unit.unit(), start, (int) (end - start), lines, parts, inlines.scopeRanges(), table);
+        }
     }
 
     private void findTwins() {

@@ -114,7 +114,6 @@ final class UnitMap {
             long start = in.unsigned(size);
             long end = start + in.unsigned(size);
             if (context.isLive(start, end)) {
-
                 claimed.add(start, end, claims.size());
             }
         }

@@ -24,7 +24,6 @@ final class UnitOutline {
         this.mayLackFunctions = !thorough && unit.hasSiblings();
         try {
             scan(unit.root(), thorough);
-
         } catch (InputException e) {
             unit.file().context().damaged(e);
         }

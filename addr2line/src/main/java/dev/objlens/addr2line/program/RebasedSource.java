@@ -37,7 +37,15 @@ final class RebasedSource implements DebugSource, Variables {
 
     @Override
     public @Nullable CodeTable tableAt(long address) {
-        CodeTable table = original.tableAt(address - shift);
+        return rebased(original.tableAt(address - shift));
+    }
+
+    @Override
+    public @Nullable CodeTable wholeTableAt(long address) {
+        return rebased(original.wholeTableAt(address - shift));
+    }
+
+    private @Nullable CodeTable rebased(@Nullable CodeTable table) {
         return table == null ? null : table.rebasedBy(shift);
     }
 

@@ -1,5 +1,6 @@
 package dev.objlens.addr2line.table;
 
+import dev.objlens.common.util.UnsignedKeys;
 import dev.objlens.addr2line.names.FunctionIdentity;
 import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.names.SourceFile;
@@ -37,16 +38,22 @@ public final class CodeTable {
     private final byte bucketShift;
     private final byte bucketWidth;
     private final boolean startsFunction;
+    private final boolean sparse;
     private final Catalog catalog;
     private final @Nullable Name[] names;
     private @Nullable FunctionIdentity @Nullable [] identities;
 
     /** Takes words that {@link CodeTableBuilder} packed. */
     public CodeTable(long start, long[] words, Catalog catalog) {
-        this(start, words, catalog, new Name[(int) (words[1] >>> 32)]);
+        this(start, words, catalog, false);
     }
 
-    private CodeTable(long start, long[] words, Catalog catalog, @Nullable Name[] names) {
+    CodeTable(long start, long[] words, Catalog catalog, boolean sparse) {
+        this(start, words, catalog, sparse, new Name[(int) (words[1] >>> 32)]);
+    }
+
+    private CodeTable(long start, long[] words, Catalog catalog, boolean sparse, @Nullable Name[] names) {
+        this.sparse = sparse;
         this.start = start;
         this.words = words;
         this.catalog = catalog;
@@ -70,7 +77,15 @@ public final class CodeTable {
     }
 
     public boolean covers(long address) {
-        return Long.compareUnsigned(address - start, size) < 0;
+        return UnsignedKeys.below(address - start, size) && (!sparse || rowOffset(rowAt(address)) == address - start);
+    }
+
+    /**
+     * Tells whether it was built for one batch. It then has a row for each address that was asked for, and {@linkplain
+     * #covers covers} no other.
+     */
+    public boolean isSparse() {
+        return sparse;
     }
 
     /** Tells whether the function, or one of its separate parts, starts where this table does. */
@@ -93,12 +108,12 @@ public final class CodeTable {
 
     /** Returns the same table for code that a linker has moved. */
     public CodeTable movedTo(long newStart) {
-        return new CodeTable(newStart, words, catalog);
+        return new CodeTable(newStart, words, catalog, sparse);
     }
 
     /** Returns this table at another address, sharing the names that were found. All its users must move it alike. */
     public CodeTable rebasedBy(long shift) {
-        return new CodeTable(start + shift, words, catalog, names);
+        return new CodeTable(start + shift, words, catalog, sparse, names);
     }
 
     /** Returns the row of an address that this table covers. */

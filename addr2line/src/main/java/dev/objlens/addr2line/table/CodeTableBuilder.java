@@ -47,7 +47,12 @@ public final class CodeTableBuilder {
     }
 
     public CodeTable build(long start, int size, boolean startsFunction, Catalog catalog) {
-        return new CodeTable(start, pack(size, startsFunction), catalog);
+        return build(start, size, startsFunction, catalog, false);
+    }
+
+    /** Builds a table that is {@linkplain CodeTable#isSparse sparse} or whole. */
+    public CodeTable build(long start, int size, boolean startsFunction, Catalog catalog, boolean sparse) {
+        return new CodeTable(start, pack(size, startsFunction), catalog, sparse);
     }
 
     /** Packs a table again, with its functions and files numbered for another catalog. */

@@ -21,6 +21,11 @@ public interface DebugSource {
     @Nullable
     CodeTable tableAt(long address);
 
+    /** Like {@link #tableAt}, but the table is never {@linkplain CodeTable#isSparse sparse}. */
+    default @Nullable CodeTable wholeTableAt(long address) {
+        return tableAt(address);
+    }
+
     /** Receives the addresses of a batch on one thread. */
     interface RunVisitor {
         /** Receives the indexes from {@code from} to before {@code to}. */
@@ -29,6 +34,11 @@ public interface DebugSource {
         /** Tells whether the tables of the addresses just visited will be needed again. If not, they may be freed. */
         default boolean keepsTables() {
             return true;
+        }
+
+        /** Tells whether other addresses will likely not be asked for, so that {@linkplain CodeTable#isSparse sparse} tables pay. */
+        default boolean isLastBatch() {
+            return false;
         }
     }
 
