@@ -4,22 +4,18 @@ import dev.objlens.addr2line.dwarf.DwarfContext.SplitOpener;
 import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.common.debugfile.SplitPlaces;
 import dev.objlens.common.object.ObjectFile;
 import dev.objlens.common.util.RealPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the {@code .dwp} package or {@code .dwo} file of a split unit, also after the build folder has moved. */
 final class SplitSearch {
-    /** How far above the binary the top of its build folder is looked for. */
-    private static final int PARENTS = 4;
-
     private final Path binary;
     private final Path debugFile;
     private final DebugSearch search;
@@ -28,7 +24,7 @@ final class SplitSearch {
     private final AtomicBoolean warned = new AtomicBoolean();
     private @Nullable Places places;
 
-    private record Places(List<ObjectFile> packages, Set<Path> folders) {}
+    private record Places(List<ObjectFile> packages, SplitPlaces paths) {}
 
     SplitSearch(Path binary, Path debugFile, DebugSearch search, PrefixMap prefixes, Lifetime lifetime) {
         this.binary = binary;
@@ -48,7 +44,7 @@ final class SplitSearch {
         }
         String path = prefixes.apply(name.startsWith("/") ? name : PrefixMap.asFolder(compilationDirectory) + name);
         Path recorded = RealPaths.recorded(path);
-        T unit = recorded == null ? null : findFile(recorded, where.folders(), opener);
+        T unit = recorded == null ? null : findFile(where.paths().filesFor(recorded), opener);
         if (unit == null && !warned.getAndSet(true)) {
             search.listener()
                     .warning(binary + ": split debug file " + path + " not found, or from another build;"
@@ -57,46 +53,25 @@ final class SplitSearch {
         return unit;
     }
 
-    /** Tries the recorded path and, in case the build folder has moved, each suffix of it under each of the folders. */
-    private <T> @Nullable T findFile(Path recorded, Set<Path> folders, SplitOpener<T> opener) {
-        T unit = offer(open(recorded), opener);
-        for (Path folder : unit == null ? folders : Set.<Path>of()) {
-            for (Path tail : RealPaths.tails(recorded)) {
-                unit = unit != null ? unit : offer(open(folder.resolve(tail)), opener);
-            }
+    private <T> @Nullable T findFile(List<Path> paths, SplitOpener<T> opener) {
+        T unit = null;
+        for (int i = 0; unit == null && i < paths.size(); i++) {
+            unit = offer(open(paths.get(i)), opener);
         }
         return unit;
     }
 
     private synchronized Places places() {
         if (places == null) {
-            Set<Path> files = new LinkedHashSet<>(
-                    List.of(binary.toAbsolutePath(), RealPaths.of(binary), debugFile.toAbsolutePath()));
-            Set<Path> packagePaths = new LinkedHashSet<>(search.packages());
-            Set<Path> folders = new LinkedHashSet<>();
-            for (Path file : files) {
-                String name = String.valueOf(file.getFileName());
-                packagePaths.add(file.resolveSibling(name + ".dwp"));
-                if (name.endsWith(".debug")) {
-                    packagePaths.add(file.resolveSibling(name.substring(0, name.lastIndexOf('.')) + ".dwp"));
-                }
-                Path folder = file.getParent();
-                for (int up = 0; folder != null && up <= PARENTS; up++, folder = folder.getParent()) {
-                    folders.add(folder);
-                }
-            }
-            for (Path directory : search.directories()) {
-                packagePaths.add(directory.resolve(binary.getFileName() + ".dwp"));
-                folders.add(directory);
-            }
+            SplitPlaces paths = new SplitPlaces(binary, debugFile, search);
             List<ObjectFile> packages = new ArrayList<>();
-            for (Path path : packagePaths) {
+            for (Path path : paths.packages()) {
                 ObjectFile file = open(path);
                 if (file != null) {
                     packages.add(file);
                 }
             }
-            places = new Places(packages, folders);
+            places = new Places(packages, paths);
         }
         return places;
     }
