@@ -1,6 +1,5 @@
 package dev.objlens.addr2line;
 
-import org.jspecify.annotations.Nullable;
 import dev.objlens.addr2line.program.Layout;
 import dev.objlens.addr2line.program.Program;
 import dev.objlens.addr2line.table.DebugSource;
@@ -10,6 +9,7 @@ import dev.objlens.common.util.UnsignedKeys;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Some of a batch's addresses, each with its index in the batch. */
 final class AddressBatch {
@@ -74,7 +74,8 @@ final class AddressBatch {
 
     /** Passes on positions in the sorted addresses as indexes into the batch. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Runs(int[] indexes, IntConsumer action, @Nullable BooleanSupplier keeps) implements DebugSource.RunVisitor {
+    private record Runs(
+            int[] indexes, IntConsumer action, @Nullable BooleanSupplier keeps) implements DebugSource.RunVisitor {
         @Override
         public void visit(int from, int to) {
             for (int i = from; i < to; i++) {

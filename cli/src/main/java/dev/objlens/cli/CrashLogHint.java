@@ -38,16 +38,4 @@ public final class CrashLogHint {
                 .region(0, Math.min(line.length(), EXAMINED))
                 .find();
     }
-
-    /** Tells whether some bytes are the start of an ELF core dump, in either byte order. */
-    public static boolean isCoreDump(byte[] start) {
-        int typeAt = 16;
-        int core = 4;
-        return start.length > typeAt + 1
-                && start[0] == 0x7f
-                && start[1] == 'E'
-                && start[2] == 'L'
-                && start[3] == 'F'
-                && (start[typeAt] | start[typeAt + 1]) == core;
-    }
 }

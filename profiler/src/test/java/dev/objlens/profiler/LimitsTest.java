@@ -50,6 +50,9 @@ class LimitsTest {
     void endlessLinesStacksAndCounts() {
         assertRefused(text("a".repeat(17 << 20)), "line 1 is longer than the limit of 16 MiB");
         assertRefused(text("a;".repeat(100_000) + "b 1"), "line 1: the stack is over the limit of 100000 frames");
+        assertRefused(
+                text("prog 1 1.000000: 1 cycles:\n" + "\t1000 f+0x0 (/prog)\n".repeat(100_001)),
+                "line 100002: the stack is over the limit of 100000 frames");
         assertRefused(text("a;b 999999999999999999\n".repeat(10)), "add up to over the limit of 2^62");
         assertRefused(text("a;b 1000000000000000000"), "line 1: the count is no plain whole number below 10^18");
     }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -151,7 +152,7 @@ public final class FleetBenchmark {
         System.out.printf("%,d samples at %,d distinct addresses in %d builds%n", count, distinct, byFirstPlace.size());
     }
 
-    private static Row sample(long n, TreeMap<Long, Code> byFirstPlace, long allPlaces) {
+    private static Row sample(long n, NavigableMap<Long, Code> byFirstPlace, long allPlaces) {
         SplittableRandom random = new SplittableRandom(n);
         Code code = byFirstPlace.floorEntry(random.nextLong(allPlaces)).getValue();
         // The fourth power makes a few places hot, and the remainder spreads those over the code.

@@ -54,7 +54,8 @@ final class InlineTree {
      *
      * @param asked if not null, only the calls at these offsets are added
      */
-    void add(DieReader entry, RangeReader rangeReader, long offset, long start, long end, @Nullable AskedOffsets asked) {
+    void add(
+            DieReader entry, RangeReader rangeReader, long offset, long start, long end, @Nullable AskedOffsets asked) {
         int root = table.addScope(-1, 0, CodeTableBuilder.NO_FILE, 0, 0, 0, offset << 1);
         scopeRanges.add(0, end - start, root);
         Ranges ranges = calls.ranges();

@@ -92,7 +92,10 @@ final class UnitCode {
                     }
                 }
                 boolean isSparse = sparse && tables[stretch] == null;
-                keepTable(stretch, decoder, isSparse ? decoder.ask(stretches.start(stretch), addresses, first, end) : null);
+                keepTable(
+                        stretch,
+                        decoder,
+                        isSparse ? decoder.ask(stretches.start(stretch), addresses, first, end) : null);
             }
         }
     }

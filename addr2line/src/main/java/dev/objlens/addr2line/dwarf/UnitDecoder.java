@@ -62,7 +62,12 @@ final class UnitDecoder {
      * @param only the rows of a sparse table, or null for a whole one
      */
     CodeTable build(
-            long start, long end, long function, boolean startsFunction, UnitCatalog catalog, @Nullable AskedOffsets only) {
+            long start,
+            long end,
+            long function,
+            boolean startsFunction,
+            UnitCatalog catalog,
+            @Nullable AskedOffsets only) {
         OpenUnit unit = Objects.requireNonNull(open);
         try {
             collect(unit, start, end, function, catalog, only);
@@ -80,7 +85,8 @@ final class UnitDecoder {
         return table.build(start, size, false, catalog);
     }
 
-    private void collect(OpenUnit unit, long start, long end, long function, UnitCatalog catalog, @Nullable AskedOffsets only) {
+    private void collect(
+            OpenUnit unit, long start, long end, long function, UnitCatalog catalog, @Nullable AskedOffsets only) {
         unit.unit().spend((end - start) / Long.SIZE);
         table.clear();
         inlines.clear();

@@ -1,9 +1,9 @@
 package dev.objlens.addr2line.table;
 
-import dev.objlens.common.util.UnsignedKeys;
 import dev.objlens.addr2line.names.FunctionIdentity;
 import dev.objlens.addr2line.names.Name;
 import dev.objlens.addr2line.names.SourceFile;
+import dev.objlens.common.util.UnsignedKeys;
 import org.jspecify.annotations.Nullable;
 
 /**

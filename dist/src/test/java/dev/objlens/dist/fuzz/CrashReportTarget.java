@@ -45,6 +45,8 @@ final class CrashReportTarget extends FuzzTarget {
                 "backtrace/windows/hs_err.log");
         seeds.replaceAll(seed -> Arrays.copyOf(seed, Math.min(seed.length, SEED_LENGTH)));
         seeds.add(OTHER_FORMATS.getBytes(UTF_8));
+        seeds.add(("{\"log\": \"" + OTHER_FORMATS.replace("\n", "\\n") + "\"}\n").getBytes(UTF_8));
+        seeds.add(OTHER_FORMATS.replace("\n", "#012").getBytes(UTF_8));
         seeds.add(MarkupTarget.SEED.getBytes(UTF_8));
         return seeds;
     }

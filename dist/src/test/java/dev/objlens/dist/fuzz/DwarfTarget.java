@@ -54,7 +54,15 @@ final class DwarfTarget extends FuzzTarget {
                 .limit(16)
                 .flatMapToLong(DwarfTarget::spreadOver)
                 .toArray();
-        symbolizer.prepare(addresses, addresses.length / 2);
+        if (addresses.length % 8 == 0) {
+            symbolizer.prepare(addresses, addresses.length / 2);
+        } else {
+            // Repeats make the batch large enough for sparse tables.
+            long[] batch = LongStream.range(0, 128)
+                    .map(i -> addresses[(int) (2 * i % addresses.length)])
+                    .toArray();
+            symbolizer.forEach(batch, batch.length, () -> _ -> {}, () -> true);
+        }
         FrameCursor cursor = symbolizer.cursor();
         for (long address : addresses) {
             cursor.lookup(address);
@@ -65,6 +73,7 @@ final class DwarfTarget extends FuzzTarget {
                 cursor.declarationFile();
                 cursor.startAddress();
                 cursor.symbol();
+                cursor.identity();
             } while (cursor.moveToCaller());
         }
         symbolizer.symbolsNamed("util::weigh(unsigned int)");

@@ -1,5 +1,6 @@
 package dev.objlens.dist.fuzz;
 
+import dev.objlens.addr2line.go.GoFrameSizes;
 import dev.objlens.addr2line.go.GoSource;
 import dev.objlens.addr2line.names.SourceFile;
 import dev.objlens.addr2line.table.TableCheck;
@@ -85,11 +86,13 @@ final class GoTarget extends FuzzTarget {
     private static void decode(Bytes image) {
         GoSource source = GoSource.of(ObjectFile.parse(image), SourceFile::new, Trial::checkMessage);
         if (source != null) {
+            GoFrameSizes frames = new GoFrameSizes(ObjectFile.parse(image));
             source.forEachTable(table -> {
                 if (!TableCheck.isSound(table.words(), Long.MAX_VALUE)) {
                     throw new AssertionError("a table is malformed");
                 }
                 table.function(table.scopeCount());
+                Trial.attempt(() -> frames.frameAt(table.start() + table.size() - 1, (_, _, size) -> size));
             });
         }
     }

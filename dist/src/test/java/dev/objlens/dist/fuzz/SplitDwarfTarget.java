@@ -1,6 +1,8 @@
 package dev.objlens.dist.fuzz;
 
 import dev.objlens.addr2line.Symbolizer;
+import dev.objlens.common.debugfile.DebugSearch;
+import dev.objlens.readobj.buildid.Pairing;
 import dev.objlens.testdata.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +30,7 @@ final class SplitDwarfTarget extends FuzzTarget {
         try (Symbolizer symbolizer = Symbolizer.open(program, DwarfTarget.OPTIONS)) {
             DwarfTarget.askAll(symbolizer);
         }
+        Pairing.of(program, program, DebugSearch.standard());
     }
 
     /** An input goes with the program of the seed that it most likely came from. */

@@ -85,6 +85,12 @@ public final class PerfScript implements Recording {
                 if (!isChainLine || !frames.addFrame(lineFrom(0), sample)) {
                     readOther(text.undecoded(), frames, sink, listener);
                 }
+                if (sample.depth == Sample.DEPTH_LIMIT && frames.isOpen()) {
+                    throw new InputException(
+                            name,
+                            "line " + text.number() + ": the stack is over the limit of " + Sample.DEPTH_LIMIT
+                                    + " frames");
+                }
             }
             finishSample(frames, sink, listener);
         } catch (IOException e) {

@@ -114,7 +114,7 @@ final class ScriptFrames {
     void finish(Sample sample) {
         Run run = current;
         current = null;
-        if (run != null && sample.depth < Sample.DEPTH_LIMIT) {
+        if (run != null) {
             if (run.site < 0) {
                 Frame only = run.frames.getFirst();
                 boolean isUnnamed = run.frames.size() == 1 && only.function() == null && only.file() == null;
