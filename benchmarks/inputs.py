@@ -16,7 +16,7 @@ TUNED_ON = {
 # These were tuned on for some parts only.
 LOOKUPS = {"addr2line", "symbolizer", "index", "java-api"}
 TUNED_ON_FOR = {"arm64": LOOKUPS, "clang": LOOKUPS, "ceph": LOOKUPS | {"readobj"}, "rust": LOOKUPS,
-                "go": {"build-id"}}
+                "go": {"addr2line", "build-id"}}
 
 
 @dataclass

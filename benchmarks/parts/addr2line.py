@@ -15,7 +15,7 @@ ALL = (1, 1000, 100_000)
 BATCHES = {
     "libc.debug": ALL, "python.plain": ALL[1:], "libjvm.plain": ALL, "libjvm.debug": ALL, "vmlinux.plain": ALL,
     "clang.debug": ALL, "rust.debug": ALL[1:], "go.debug": ALL[1:], "arm64.plain": ALL[1:], "ceph.debug": ALL[:2],
-    "huge.plain": ALL[::2],
+    "huge.plain": ALL[::2], "rbd.plain": ALL[2:], "rbd.debug": ALL[2:], "pyarm.debug": ALL[2:],
 }
 
 

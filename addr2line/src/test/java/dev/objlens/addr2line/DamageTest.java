@@ -46,6 +46,20 @@ class DamageTest {
     }
 
     @Test
+    void aLineProgramForVliwGivesNoLines() throws IOException {
+        byte[] file = Files.readAllBytes(new Case("dwarf5").binary());
+        // In version 5, maximum_operations_per_instruction is the header's fourteenth byte.
+        file[(int) section(file, ".debug_line").offset() + 13] = 3;
+        try (Symbolizer symbolizer = Symbolizer.open(Bytes.copyOf("prog", file), options)) {
+            FrameCursor cursor = symbolizer.cursor();
+            assertThat(cursor.moveTo(symbolizer.symbolsNamed("start").getFirst().address()))
+                    .isTrue();
+            assertThat(cursor.line()).isZero();
+        }
+        assertThat(damage).isNotEmpty().allSatisfy(e -> assertThat(e).hasMessageContaining("VLIW"));
+    }
+
+    @Test
     void damagedRangeHintsCostNothing() throws IOException {
         Case one = new Case("dwarf5");
         byte[] file = Files.readAllBytes(one.binary());

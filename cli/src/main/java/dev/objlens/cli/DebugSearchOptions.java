@@ -23,8 +23,8 @@ public final class DebugSearchOptions {
               --symbols DIR               also search DIR, of any layout, or a tar or zip file; may be repeated
               --debug-file-directory DIR  look for debug files in DIR, not in /usr/lib/debug; may be repeated
               --dsym-hint PATH            look in this dSYM bundle, or folder of bundles; may be repeated
-              --debuginfod-url URL        ask this debuginfod server, before those in DEBUGINFOD_URLS
-              --symbol-server URL         ask this server for PDBs, before those in _NT_SYMBOL_PATH
+              --debuginfod-url URL        ask this debuginfod server, as well as those in DEBUGINFOD_URLS
+              --symbol-server URL         ask this server for PDBs, as well as those in _NT_SYMBOL_PATH
               --[no-]debuginfod           whether to ask servers; the default is yes if any is named
             """;
 

@@ -1,7 +1,6 @@
 package dev.objlens.spark;
 
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,7 +30,7 @@ public final class FleetIndexer {
      *
      * @param detail the index's path, or else why there is none
      */
-    public record IndexedFile(String path, Status status, String detail) implements Serializable {}
+    public record IndexedFile(String path, Status status, String detail) {}
 
     /** Larger folders get several files in each task. */
     private static final int TASK_LIMIT = 10_000;
@@ -56,8 +55,14 @@ public final class FleetIndexer {
                 target,
                 context.broadcast(files),
                 context.broadcast(new SerializableConfiguration(configuration)));
-        return context.parallelize(files, Math.clamp(files.size(), 1, TASK_LIMIT))
+        // Results travel as strings, because Kryo, which many applications use, cannot write records.
+        return context
+                .parallelize(files, Math.clamp(files.size(), 1, TASK_LIMIT))
                 .map(task::index)
-                .collect();
+                .map(file -> new String[] {file.path(), file.status().name(), file.detail()})
+                .collect()
+                .stream()
+                .map(fields -> new IndexedFile(fields[0], Status.valueOf(fields[1]), fields[2]))
+                .toList();
     }
 }

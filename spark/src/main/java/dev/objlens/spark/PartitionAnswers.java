@@ -28,7 +28,7 @@ final class PartitionAnswers implements RowAddresses.Mapping {
     /** For each build and address: the number of its reply in the high half, and its start there in the low half. */
     private final Map<UTF8String, LongLongHashMap> places = new HashMap<>();
 
-    private final List<ByteBuffer> stored = new ArrayList<>();
+    private final List<StoredReply> stored = new ArrayList<>();
     private final ShardAnswers latecomers;
 
     /** Stores the replies, until the arena is closed. */
@@ -45,7 +45,7 @@ final class PartitionAnswers implements RowAddresses.Mapping {
             }
             MemorySegment rest = file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena);
             for (int size : sizes.toArray()) {
-                stored.add(rest.asSlice(0, size).asByteBuffer());
+                stored.add(new StoredReply(rest.asSlice(0, size)));
                 rest = rest.asSlice(size);
             }
         }
@@ -56,12 +56,12 @@ final class PartitionAnswers implements RowAddresses.Mapping {
         LongLongHashMap ofBuild = places.get(build);
         long place = ofBuild == null ? ABSENT : ofBuild.getOrDefault(address, ABSENT);
         if (place != ABSENT) {
-            return Reply.unpack(stored.get((int) (place >>> Integer.SIZE)), (int) place);
+            return stored.get((int) (place >>> Integer.SIZE)).answerAt((int) place);
         }
         // The input's second read has a row that its first had not, as when it comes from a table that is being
         // written.
         Reply reply = latecomers.reply(new Shard(build.toString(), 0), new long[] {address});
-        return Reply.unpack(ByteBuffer.wrap(reply.data()), reply.starts()[0]);
+        return new StoredReply(reply.data()).answerAt(reply.starts()[0]);
     }
 
     private void notePlaces(Reply reply, long number) {

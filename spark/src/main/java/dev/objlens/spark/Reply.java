@@ -26,9 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Reply(String build, long[] addresses, int[] starts, byte[] data) implements Serializable {
-    private static final int NO_STRING = -1;
-    private static final int HEADER_SIZE = 2 * Integer.BYTES;
-    private static final int FRAME_SIZE = 4 * Integer.BYTES;
+    static final int NO_STRING = -1;
 
     static Reply of(String build, long[] addresses, List<Answer> answers) throws IOException {
         Packer packer = new Packer();
@@ -37,32 +35,6 @@ record Reply(String build, long[] addresses, int[] starts, byte[] data) implemen
             starts[i] = packer.add(answers.get(i));
         }
         return new Reply(build, addresses, starts, packer.bytes.toByteArray());
-    }
-
-    /** Unpacks the answer that begins at {@code start} into a row of {@link Answer#TYPE}. */
-    static InternalRow unpack(ByteBuffer data, int start) {
-        Object[] frames = new Object[data.getInt(start + Integer.BYTES)];
-        for (int i = 0; i < frames.length; i++) {
-            int frame = start + HEADER_SIZE + i * FRAME_SIZE;
-            frames[i] = new GenericInternalRow(new @Nullable Object[] {
-                string(data, frame),
-                string(data, frame + Integer.BYTES),
-                data.getInt(frame + 2 * Integer.BYTES),
-                data.getInt(frame + 3 * Integer.BYTES),
-                i < frames.length - 1
-            });
-        }
-        return new GenericInternalRow(new @Nullable Object[] {new GenericArrayData(frames), string(data, start)});
-    }
-
-    private static @Nullable UTF8String string(ByteBuffer data, int field) {
-        int position = data.getInt(field);
-        if (position == NO_STRING) {
-            return null;
-        }
-        byte[] text = new byte[data.getInt(position)];
-        data.get(position + Integer.BYTES, text);
-        return UTF8String.fromBytes(text);
     }
 
     private static final class Packer {

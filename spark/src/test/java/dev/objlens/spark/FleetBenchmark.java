@@ -62,7 +62,7 @@ public final class FleetBenchmark {
                     System.out.printf("index: %.1f s, %d files%n", (System.nanoTime() - start) / 1e9, files);
                 }
                 case "debug-files", "indexes", "stacks" -> {
-                    var sources = SymbolSources.of(step.equals("indexes") ? indexes : store);
+                    var sources = step.equals("indexes") ? SymbolSources.of(indexes, store) : SymbolSources.of(store);
                     var symbolizer =
                             new FleetSymbolizer(spark, sources, AddressForm.LINK_ADDRESS, ReturnAddresses.NONE);
                     time(spark, work, step, rows -> symbolizer.addFrames(rows, "build_id", "address"));

@@ -28,7 +28,10 @@ final class LineHeader {
         long headerLength = in.unsigned(offsetSize);
         programOffset = in.position() + headerLength;
         instructionLength = in.u8();
-        in.skip(version >= 4 ? 2 : 1); // maximum_operations_per_instruction, default_is_stmt
+        if (version >= 4 && in.u8() > 1) {
+            throw in.error("line programs with several operations in an instruction (VLIW) are not supported");
+        }
+        in.skip(1); // default_is_stmt
         lineBase = (byte) in.u8();
         lineRange = in.u8();
         opcodeBase = in.u8();

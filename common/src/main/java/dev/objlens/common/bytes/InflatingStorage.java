@@ -31,6 +31,7 @@ final class InflatingStorage extends Storage implements Runnable {
     private boolean stepping;
     private boolean prefetching;
     private boolean inOneGo;
+    private boolean triedOneGo;
     private @Nullable RuntimeException failure;
 
     // These belong to the thread that is stepping.
@@ -70,6 +71,10 @@ final class InflatingStorage extends Storage implements Runnable {
     void prefetch(long end) {
         if (end > wanted && end - inflated > STEP) {
             startPrefetching(end);
+            // No other thread will come, but libdeflate still halves the caller's wait.
+            if (compressed.lifetime().resources().threads() == 1 && beginOneGo()) {
+                inflateInOneGo();
+            }
         }
     }
 
@@ -94,8 +99,10 @@ final class InflatingStorage extends Storage implements Runnable {
 
     /** Readers wait for libdeflate, so they hear of it only once it has a thread. */
     private synchronized boolean beginOneGo() {
-        inOneGo = failure == null && isWorthOneGo();
-        return inOneGo;
+        boolean begins = !triedOneGo && failure == null && isWorthOneGo();
+        triedOneGo |= begins;
+        inOneGo |= begins;
+        return begins;
     }
 
     private synchronized boolean isPrefetchDue() {

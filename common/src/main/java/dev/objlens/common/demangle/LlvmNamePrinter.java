@@ -2,7 +2,7 @@ package dev.objlens.common.demangle;
 
 import dev.objlens.common.bytes.ByteSink;
 
-/** LLVM's spelling. A template parameter stands for an argument of the template where it was written. */
+/** LLVM's spelling. */
 final class LlvmNamePrinter extends Printer {
     private static final Node AUTO = Node.constant("auto", 0);
 
@@ -20,7 +20,7 @@ final class LlvmNamePrinter extends Printer {
 
     @Override
     Node lookUp(Node parameter) {
-        Node owner = parameter.c;
+        Node owner = isRebound(parameter) ? scope : parameter.c;
         boolean ofLambda = owner.x != 0;
         if (parameter.x >= owner.a.y || (parameter.y != 0 && !ofLambda)) {
             return ofLambda ? AUTO : Node.NONE;
@@ -32,15 +32,28 @@ final class LlvmNamePrinter extends Printer {
     @Override
     Node argument(Node parameter) {
         Node argument = lookUp(parameter);
+        if (isRebound(parameter)) {
+            scope = scope.b;
+        }
         if (argument.kind == Kind.PACK) {
             return packIndex < argument.y ? tree.item(argument, packIndex) : Node.NONE;
         }
         return argument.isPresent() ? argument : unbound(parameter);
     }
 
+    /**
+     * Tells whether a parameter is that of the function template or lambda whose signature is being printed. A
+     * substitution may bring it there from another template, to which llvm-cxxfilt wrongly keeps it bound. A lambda's
+     * own parameter stays {@code auto}, which is true wherever it is printed.
+     */
+    private boolean isRebound(Node parameter) {
+        return scope.isPresent() && parameter.c.isPresent() && parameter.c.x == 0 && parameter.y == 0;
+    }
+
     @Override
     Node scopeOf(Node name) {
-        return scope;
+        Node entity = NameParser.entity(name);
+        return entity.kind == Kind.TEMPLATE ? tree.make(Kind.SCOPE, entity.b, scope) : Node.NONE;
     }
 
     @Override
@@ -101,7 +114,11 @@ final class LlvmNamePrinter extends Printer {
 
     @Override
     void conversionTarget(Node type) {
+        // The parser has bound its parameters to the operator's own arguments.
+        Node outer = scope;
+        scope = Node.NONE;
         print(type);
+        scope = outer;
     }
 
     @Override
@@ -111,7 +128,11 @@ final class LlvmNamePrinter extends Printer {
             out.decimal(node.x - 1L);
         }
         out.put('\'');
+        Node outer = scope;
+        scope = tree.make(Kind.SCOPE, node.b, outer);
+        scope.x = 1;
         expressions.lambdaSignature(node);
+        scope = outer;
     }
 
     @Override

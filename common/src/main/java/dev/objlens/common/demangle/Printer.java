@@ -31,7 +31,7 @@ abstract class Printer {
     final Tree tree;
     ByteSink out = new ByteSink();
 
-    /** The {@link Kind#SCOPE} of the function template that is being printed, for GNU's rules. */
+    /** The {@link Kind#SCOPE} of the function template whose signature is being printed. */
     Node scope = Node.NONE;
 
     /** The element that a pack stands for within an expansion; negative for all of them. */

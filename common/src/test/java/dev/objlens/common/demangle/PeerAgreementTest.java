@@ -3,6 +3,7 @@ package dev.objlens.common.demangle;
 import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.regex.Pattern;
 import dev.objlens.common.demangle.Demangler.Option;
 import dev.objlens.common.demangle.Demangler.Spelling;
 import dev.objlens.common.demangle.Samples.Sample;
@@ -67,7 +68,24 @@ class PeerAgreementTest {
                 .mapToObj(names::get)
                 .toList();
         assertThat(names).hasSizeGreaterThan(10_000);
-        assertThat(different).isEmpty();
+        // In these templates llvm-cxxfilt makes the mistake that the next test shows.
+        Pattern misbound = Pattern.compile(
+                "variadicMatcherDescriptor|makeMatcherAutoMarshall|make_first_range|runDataflowAnalysis|llvm6all_of");
+        assertThat(different)
+                .allMatch(name ->
+                        spelling == Spelling.LLVM && misbound.matcher(name).find());
+    }
+
+    /** Clang's header declares {@code BindableMatcher<T> makeDynCastAllOfComposite(ArrayRef<const Matcher<InnerT> *>)}. */
+    @Test
+    void aSubstitutedParameterBelongsToTheFunctionInWhoseSignatureItStands() {
+        String name = "_ZN5clang12ast_matchers7dynamic8internal25variadicMatcherDescriptorINS0_8internal15BindableMatcher"
+                + "INS_4TypeEEENS4_7MatcherINS_9UsingTypeEEETnPFT_N4llvm8ArrayRefIPKT0_EEEXadL_ZNS4_25makeDynCastAllOfComposite"
+                + "IS6_S9_EENS5_ISB_EENSD_IPKNS8_ISE_EEEEEEEENS1_14VariantMatcherENSC_9StringRefENS1_11SourceRangeENSD_INS1_"
+                + "11ParserValueEEEPNS1_11DiagnosticsE";
+        assertThat(Samples.demangle(new Demangler(Spelling.LLVM), name).replaceAll("\\w+::", ""))
+                .contains("&BindableMatcher<Type> makeDynCastAllOfComposite<Type, UsingType>"
+                        + "(ArrayRef<Matcher<UsingType> const*>)");
     }
 
     /** Compares on the chosen samples that the peer could demangle. */
