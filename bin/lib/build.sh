@@ -139,9 +139,9 @@ assemble() {
 # Makes each start-up cache from the runs of its commands.
 train() (
     cd "$root" && OBJLENS_JAVA_OPTS= && export DEBUGINFOD_URLS='' OBJLENS_CACHE="$build/scratch" || exit
-    grep -h '^[^#]' dist/src/main/training/*.txt | while read -r command arguments; do
-        choose_cache "$command"
-        echo "$command $arguments" >>"$build/$cache.runs"
+    for runs in dist/src/main/training/*.txt; do
+        choose_cache "$(basename "$runs" .txt)"
+        grep '^[^#]' "$runs" >>"$build/$cache.runs"
     done
     for runs in "$build"/*.runs; do
         (choose_tuning help && run_java -XX:AOTCacheOutput="${runs%.runs}.aot" Training "$runs") || exit

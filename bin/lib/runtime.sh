@@ -26,7 +26,8 @@ load_current_build() {
 choose_cache() {
     case ${1:-} in
     addr2line | symbolizer | demangle | index) cache=lookup ;;
-    backtrace | profile | readobj) cache=report ;;
+    backtrace | profile) cache=report ;;
+    readobj | stackmap) cache=dump ;;
     *) cache=general ;;
     esac
 }

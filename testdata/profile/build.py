@@ -85,4 +85,5 @@ header = struct.pack("<8s6Q16xQ24x", b"PERFILE2", 104, 80, 104, 80, 184, len(dat
 features = struct.pack("<QQ", 184 + len(data) + 16, len(build_id)) + build_id
 Path("training.data").write_bytes(header + attribute + data + features)
 Path("training.maps").write_text(f"{BASE + 4096:x}-{BASE + 8192:x} r-xp 00001000 00:00 0 /app/pie\n")
+Path("training.folded").write_text("main;sum<int>(int) 2\nmain;sum<char>(char) 1\n")
 Path("training.txt").write_text("".join(" ".join(map(hex, stack)) + "\n" for stack in stacks[:20]))

@@ -136,11 +136,10 @@ final class BuildSearch implements AutoCloseable {
             return null;
         }
         Match named = richest();
-        Match coded = withCode();
-        Match laidOut = named.hasCode() || coded == null ? named : coded;
-        ElfFile layout = laidOut.equals(named) ? named.file() : copyInto(named.binary(), laidOut.binary());
+        Match other = named.hasCode() ? null : withCode();
+        ElfFile layout = other == null ? named.file() : copyInto(named.binary(), other.binary());
         Symbolizer symbolizer = symbolizer(named);
-        Placement placement = placer.place(layout, memberOffsetOf(laidOut), symbolizer);
+        Placement placement = placer.place(layout, memberOffsetOf(other == null ? named : other), symbolizer);
         named.binary()
                 .derived(BinarySource.class, BinarySource.class, _ -> new BinarySource(symbolizer, layout, placement));
         return named.binary().retain();

@@ -110,8 +110,8 @@ public final class IndexCommand implements Command {
     }
 
     private static String size(long bytes) {
-        return bytes < 1 << 20
-                ? Math.ceilDiv(bytes, 1 << 10) + " KiB"
-                : String.format(Locale.ROOT, "%.1f MiB", bytes / (double) (1 << 20));
+        // String.format would load the locale's data, which takes longer than listing the cache.
+        long tenths = Math.round(bytes * 10.0 / (1 << 20));
+        return bytes < 1 << 20 ? Math.ceilDiv(bytes, 1 << 10) + " KiB" : tenths / 10 + "." + tenths % 10 + " MiB";
     }
 }

@@ -1,5 +1,6 @@
 package dev.objlens.addr2line.names;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,4 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param key tells apart functions that agree in the rest, and is otherwise 0. For a function that has only a symbol,
  *     it is the symbol's address.
  */
-public record FunctionIdentity(String name, @Nullable String file, int line, long key) {}
+public record FunctionIdentity(String name, @Nullable String file, int line, long key) {
+    // The generated methods would cost a run milliseconds to link, which no start-up cache can hold.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FunctionIdentity that
+                && name.equals(that.name)
+                && Objects.equals(file, that.file)
+                && line == that.line
+                && key == that.key;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, file, line, key);
+    }
+}

@@ -136,13 +136,13 @@ final class FunctionLabels {
 
     private static void addPlaces(List<SampledFunction> namesakes) {
         Set<String> files = new HashSet<>();
+        Set<Integer> lines = new HashSet<>();
         for (SampledFunction function : namesakes) {
+            lines.add(function.line());
             if (function.file() != null) {
                 files.add(function.file());
             }
         }
-        Set<Integer> lines = new HashSet<>();
-        namesakes.forEach(function -> lines.add(function.line()));
         if (files.size() == 1 && lines.size() == 1 && !lines.contains(0)) {
             // They are instances of one template.
             return;

@@ -122,7 +122,9 @@ public final class SourceListing extends FunctionReport {
         table.addLine("");
         table.add(List.of("Self", "%", "Total", "%", "Line", Console.printable(file)));
         if (text.isEmpty()) {
-            sampled.forEach((line, number) -> table.add(cells(number, line.toString(), "")));
+            for (var line : sampled.entrySet()) {
+                table.add(cells(line.getValue(), line.getKey().toString(), ""));
+            }
             return;
         }
         int next = isDeclaredHere ? anchors.first() : Math.max(anchors.first() - CONTEXT, 1);
