@@ -2,13 +2,9 @@ package dev.objlens.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.objlens.cli.Console;
 import dev.objlens.common.bytes.Bytes;
 import dev.objlens.common.bytes.Lifetime;
-import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
-import dev.objlens.cli.Console;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -16,7 +12,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**

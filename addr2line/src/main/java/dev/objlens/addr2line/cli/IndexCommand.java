@@ -10,7 +10,6 @@ import dev.objlens.common.bytes.InputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import joptsimple.OptionParser;
 import joptsimple.OptionSet;

@@ -88,14 +88,14 @@ public final class ByteReader {
         skip(Math.min(-position() & (alignment - 1), remaining()));
     }
 
-    /** Small enough for the JVM's first compiler to inline. */
+    /** Has 35 bytes of bytecode, which is the most that C1 inlines. */
     public int u8() {
         int at = index;
         if (at >= filled) {
             return fillAndTake();
         }
         index = at + 1;
-        return window[at] & 0xff;
+        return Byte.toUnsignedInt(window[at]);
     }
 
     private int fillAndTake() {
@@ -165,6 +165,21 @@ public final class ByteReader {
     }
 
     public long uleb() {
+        byte[] from = window;
+        int at = index;
+        // Nearly all numbers take one or two bytes, and lie within the window.
+        if (at + 1 < filled) {
+            int first = from[at];
+            if (first >= 0) {
+                index = at + 1;
+                return first;
+            }
+            int second = from[at + 1];
+            if (second >= 0) {
+                index = at + 2;
+                return (first & 0x7f) | second << 7;
+            }
+        }
         int first = u8();
         return first < 0x80 ? first : longLeb(first, false);
     }

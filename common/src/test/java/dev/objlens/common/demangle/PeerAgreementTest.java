@@ -3,7 +3,6 @@ package dev.objlens.common.demangle;
 import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.regex.Pattern;
 import dev.objlens.common.demangle.Demangler.Option;
 import dev.objlens.common.demangle.Demangler.Spelling;
 import dev.objlens.common.demangle.Samples.Sample;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,10 +79,11 @@ class PeerAgreementTest {
     /** Clang's header declares {@code BindableMatcher<T> makeDynCastAllOfComposite(ArrayRef<const Matcher<InnerT> *>)}. */
     @Test
     void aSubstitutedParameterBelongsToTheFunctionInWhoseSignatureItStands() {
-        String name = "_ZN5clang12ast_matchers7dynamic8internal25variadicMatcherDescriptorINS0_8internal15BindableMatcher"
-                + "INS_4TypeEEENS4_7MatcherINS_9UsingTypeEEETnPFT_N4llvm8ArrayRefIPKT0_EEEXadL_ZNS4_25makeDynCastAllOfComposite"
-                + "IS6_S9_EENS5_ISB_EENSD_IPKNS8_ISE_EEEEEEEENS1_14VariantMatcherENSC_9StringRefENS1_11SourceRangeENSD_INS1_"
-                + "11ParserValueEEEPNS1_11DiagnosticsE";
+        String name =
+                "_ZN5clang12ast_matchers7dynamic8internal25variadicMatcherDescriptorINS0_8internal15BindableMatcher"
+                        + "INS_4TypeEEENS4_7MatcherINS_9UsingTypeEEETnPFT_N4llvm8ArrayRefIPKT0_EEEXadL_ZNS4_25makeDynCastAllOfComposite"
+                        + "IS6_S9_EENS5_ISB_EENSD_IPKNS8_ISE_EEEEEEEENS1_14VariantMatcherENSC_9StringRefENS1_11SourceRangeENSD_INS1_"
+                        + "11ParserValueEEEPNS1_11DiagnosticsE";
         assertThat(Samples.demangle(new Demangler(Spelling.LLVM), name).replaceAll("\\w+::", ""))
                 .contains("&BindableMatcher<Type> makeDynCastAllOfComposite<Type, UsingType>"
                         + "(ArrayRef<Matcher<UsingType> const*>)");
