@@ -4,7 +4,7 @@ import dev.objlens.common.bytes.ByteSink;
 
 /** Expressions in LLVM's spelling: as in source code, with parentheses where precedence needs them. */
 final class LlvmExpressions {
-    private final Printer printer;
+    private final LlvmNamePrinter printer;
 
     /** The innermost bracket. LLVM leaves {@code >} bare only in parentheses within template arguments. */
     enum Enclosure {
@@ -15,7 +15,7 @@ final class LlvmExpressions {
 
     Enclosure enclosure = Enclosure.NO_TEMPLATE;
 
-    LlvmExpressions(Printer printer) {
+    LlvmExpressions(LlvmNamePrinter printer) {
         this.printer = printer;
     }
 
@@ -118,9 +118,9 @@ final class LlvmExpressions {
         if (lambda.b.y > 0) {
             inAngleBrackets(lambda.b);
         }
-        printer.print(lambda.b.a);
+        printer.printAsWritten(lambda.b.a);
         parenthesized(lambda.a);
-        printer.print(lambda.c);
+        printer.printAsWritten(lambda.c);
     }
 
     private void prefix(Node node) {

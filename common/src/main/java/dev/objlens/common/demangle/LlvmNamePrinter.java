@@ -8,6 +8,9 @@ final class LlvmNamePrinter extends Printer {
 
     private final LlvmExpressions expressions = new LlvmExpressions(this);
 
+    /** The template whose name is being printed; a conversion operator's type refers to its arguments. */
+    private Node template = Node.NONE;
+
     LlvmNamePrinter(Cursor in, Tree tree) {
         super(in, tree);
     }
@@ -15,6 +18,7 @@ final class LlvmNamePrinter extends Printer {
     @Override
     void write(Node root, ByteSink sink) {
         expressions.enclosure = LlvmExpressions.Enclosure.NO_TEMPLATE;
+        template = Node.NONE;
         super.write(root, sink);
     }
 
@@ -63,7 +67,10 @@ final class LlvmNamePrinter extends Printer {
 
     @Override
     void template(Node node) {
+        Node outer = template;
+        template = node;
         print(node.a);
+        template = outer;
         expressions.inAngleBrackets(node.b);
     }
 
@@ -114,10 +121,18 @@ final class LlvmNamePrinter extends Printer {
 
     @Override
     void conversionTarget(Node type) {
-        // The parser has bound its parameters to the operator's own arguments.
+        printIn(template.isPresent() ? tree.make(Kind.SCOPE, template.b, scope) : Node.NONE, type);
+    }
+
+    /** A constraint counts levels from the outermost template, so its parameters stay bound as they were written. */
+    void printAsWritten(Node constraint) {
+        printIn(Node.NONE, constraint);
+    }
+
+    private void printIn(Node inner, Node node) {
         Node outer = scope;
-        scope = Node.NONE;
-        print(type);
+        scope = inner;
+        print(node);
         scope = outer;
     }
 
@@ -156,7 +171,7 @@ final class LlvmNamePrinter extends Printer {
 
     @Override
     void constraint(Node node) {
-        print(node.a);
+        printAsWritten(node.a);
     }
 
     @Override

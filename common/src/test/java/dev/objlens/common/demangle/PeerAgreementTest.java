@@ -70,7 +70,7 @@ class PeerAgreementTest {
         assertThat(names).hasSizeGreaterThan(10_000);
         // In these templates llvm-cxxfilt makes the mistake that the next test shows.
         Pattern misbound = Pattern.compile(
-                "variadicMatcherDescriptor|makeMatcherAutoMarshall|make_first_range|runDataflowAnalysis|llvm6all_of");
+                "variadicMatcherDescriptor|makeMatcherAutoMarshall|make_\\w+_range|runDataflowAnalysis|llvm6all_of");
         assertThat(different)
                 .allMatch(name ->
                         spelling == Spelling.LLVM && misbound.matcher(name).find());
