@@ -26,7 +26,7 @@ final class AddressBatch {
      * Does {@link Symbolizer#forEach}. Addresses outside the code stay away from the debug data, where a miss is
      * costly.
      *
-     * @param keepsTables null for a caller that will go on with other addresses
+     * @param keepsTables tells when a caller that takes sparse tables needs them kept; null to keep whole tables
      */
     static void visit(
             Program program,
@@ -89,7 +89,7 @@ final class AddressBatch {
         }
 
         @Override
-        public boolean isLastBatch() {
+        public boolean takesSparseTables() {
             return keeps != null;
         }
     }

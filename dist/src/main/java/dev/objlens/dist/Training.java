@@ -47,7 +47,7 @@ final class Training {
         }
     }
 
-    /** A class of the JDK that is missing in the cache has a run open the JDK's image. */
+    /** Loads the JDK's classes for giving up mapped pages, for sorting long arrays and for reading the clock. */
     private static void useTheJdkAsLargeInputsDo(Path anyFile) {
         try (Lifetime lifetime = new Lifetime()) {
             Bytes.map(anyFile, lifetime).release(0, 1);

@@ -64,17 +64,13 @@ final class ExecutorBuilds {
         return entry.build;
     }
 
-    /**
-     * Ends a use of a build.
-     *
-     * @param keep false if it could not be had, so that a later job looks for it again
-     */
-    synchronized void release(BuildId id, boolean keep) throws IOException {
+    /** Ends a use of a build. One that lacks something is not kept, so that a later task looks for it again. */
+    synchronized void release(BuildId id) {
         Entry entry = Objects.requireNonNull(entries.get(id));
         if (--entry.users > 0) {
             return;
         }
-        if (keep) {
+        if (entry.build.isComplete()) {
             entry.diskBytes = LocalFolders.sizeOf(entry.build.folder());
         } else {
             entries.remove(id);

@@ -15,6 +15,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegralType;
 
 /** Converts the ways in which data sets store ids and addresses to strings and longs, or arrays of those. */
 final class InputColumns {
@@ -52,13 +53,17 @@ final class InputColumns {
     }
 
     private static Column address(Column column, DataType type) {
-        if (type.equals(DataTypes.LongType) || type.equals(DataTypes.IntegerType)) {
-            return column.cast(DataTypes.LongType);
+        if (type.equals(DataTypes.LongType)) {
+            return column;
+        }
+        if (type instanceof IntegralType) {
+            // A narrow integer holds the upper half of its addresses as negative numbers.
+            return column.cast(DataTypes.LongType).bitwiseAND((1L << (Byte.SIZE * type.defaultSize())) - 1);
         }
         // Spark reads Parquet's unsigned 64-bit integers as decimals. The upper half wraps to negative longs.
         if (type instanceof DecimalType decimal && decimal.scale() == 0) {
             Column twoTo64 = lit(new BigDecimal(BigInteger.ONE.shiftLeft(Long.SIZE)));
-            return when(column.gt(Long.MAX_VALUE), column.minus(twoTo64))
+            return when(column.gt(Long.MAX_VALUE).and(column.lt(twoTo64)), column.minus(twoTo64))
                     .otherwise(column)
                     .try_cast(DataTypes.LongType);
         }

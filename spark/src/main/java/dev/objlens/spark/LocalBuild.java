@@ -26,7 +26,11 @@ final class LocalBuild {
     /** Why a file was rejected, or else the first damage that a lookup met. */
     private final AtomicReference<@Nullable String> firstFault = new AtomicReference<>();
 
+    /** A failure to read the executor's own copy, which says nothing about the build. */
+    private volatile @Nullable InputException unreadable;
+
     private boolean fetched;
+    private boolean hasDebugData;
     private @Nullable Path file;
     private @Nullable List<Segment> codeSegments;
     private volatile @Nullable Symbolizer symbolizer;
@@ -34,8 +38,7 @@ final class LocalBuild {
     LocalBuild(BuildId id, Path folder, Resources resources) {
         this.id = id;
         this.folder = folder;
-        this.options = optionsFor(folder, resources)
-                .withDamageListener(damage -> noteFault(damage.messageWithout(damage.file())));
+        this.options = optionsFor(folder, resources).withDamageListener(this::noteDamage);
     }
 
     /** Returns options that use only the files in a folder, whatever is installed on the executor. */
@@ -46,6 +49,10 @@ final class LocalBuild {
                 .withSearch(DebugSearch.standard().withDirectories(List.of(folder)));
     }
 
+    BuildId id() {
+        return id;
+    }
+
     Path folder() {
         return folder;
     }
@@ -54,10 +61,11 @@ final class LocalBuild {
     synchronized boolean fetch(RemoteStore store) throws IOException {
         if (!fetched) {
             file = chooseFile(store);
-            if (file == null) {
-                store.requireFolders();
-            } else {
+            if (file != null) {
                 fetchSupplement(file, store);
+            }
+            if (!isComplete()) {
+                store.requireFolders();
             }
             fetched = true;
         }
@@ -102,9 +110,31 @@ final class LocalBuild {
                 }
                 Files.delete(executable);
             }
+            if (found.isEmpty()) {
+                store.requireFolders();
+            }
             codeSegments = found;
         }
         return codeSegments;
+    }
+
+    /** Tells whether all that was looked for has been found and is sound. */
+    synchronized boolean isComplete() {
+        return hasDebugData && firstFault() == null && (codeSegments == null || !codeSegments.isEmpty());
+    }
+
+    void noteDamage(InputException damage) {
+        noteFault(damage.messageWithout(damage.file()));
+        if (damage.kind() == InputException.Kind.UNREADABLE && damage.file().startsWith(folder.toString())) {
+            unreadable = damage;
+        }
+    }
+
+    /** Fails the task if answers may lack what the executor could not read, so that Spark tries again. */
+    void requireReadable() throws IOException {
+        if (unreadable != null) {
+            throw new IOException(unreadable);
+        }
     }
 
     /** Returns the first thing that went wrong, or null. */
@@ -134,6 +164,7 @@ final class LocalBuild {
             if (!id.equals(trial.buildId())) {
                 noteFault(origin + ": has the build id " + trial.buildId());
             } else if (trial.hasDebugData()) {
+                hasDebugData = true;
                 return true;
             } else if (!Files.exists(symbolsOnly)) {
                 Files.move(copy, symbolsOnly);

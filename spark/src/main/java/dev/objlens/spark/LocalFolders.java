@@ -22,8 +22,12 @@ final class LocalFolders {
         return Files.createTempFile(root(), "answers-", null);
     }
 
-    static long sizeOf(Path folder) throws IOException {
-        return PathUtils.sizeOfDirectory(folder);
+    static long sizeOf(Path folder) {
+        try {
+            return PathUtils.sizeOfDirectory(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static void delete(Path folder) {

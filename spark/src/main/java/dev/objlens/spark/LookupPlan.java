@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.lang.foreign.Arena;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.IteratorUtils;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkConf;
@@ -48,8 +48,10 @@ record LookupPlan(BatchLookup lookup, ReturnAddresses returnAddresses, long shar
         if (addresses.hasBuildPerAddress() && !addresses.isStack()) {
             throw new IllegalArgumentException("an array of build ids needs an array of addresses");
         }
-        if (List.of(input.columns()).stream().anyMatch(outputColumn::equalsIgnoreCase)) {
-            throw new IllegalArgumentException("the input already has a column named " + outputColumn);
+        for (String name : input.columns()) {
+            if (Stream.of(outputColumn, BUILD, ADDRESS).anyMatch(name::equalsIgnoreCase)) {
+                throw new IllegalArgumentException("the input already has a column named " + name);
+            }
         }
         Dataset<Row> keyed = input.withColumn(BUILD, InputColumns.buildIds(col(buildColumn), buildType))
                 .withColumn(ADDRESS, InputColumns.addresses(col(addressColumn), addressType));

@@ -15,27 +15,42 @@ record Shard(String build, int number) implements Comparable<Shard>, Serializabl
     /** A split build is dealt out in blocks of 64 KiB, so that a task decodes mostly different compilation units. */
     private static final int BLOCK_BITS = 16;
 
-    /** Counts within about 3%, in under a kilobyte for each build. */
-    private static final int COUNT_PRECISION = 10;
-
     private static final Comparator<Shard> ORDER =
             Comparator.comparing(Shard::build).thenComparingInt(Shard::number);
 
     /**
-     * Returns how many shards each build needs, for about {@code size} distinct addresses in each. The result does not
+     * Returns how many shards each build needs, for the work of about {@code size} lookups in each. The result does not
      * depend on the order of the requests, so a task that runs again splits alike.
      */
     static Map<String, Integer> counts(Iterator<Request> requests, long size) {
-        Map<String, HyperLogLog> distinct = new HashMap<>();
-        requests.forEachRemaining(request -> {
-            HyperLogLog sketch = distinct.computeIfAbsent(request.build(), _ -> HyperLogLog.create(COUNT_PRECISION));
-            for (long address : request.addresses()) {
-                sketch.add(BitMixer.mix64(address));
-            }
-        });
+        Map<String, Demand> demands = new HashMap<>();
+        requests.forEachRemaining(request ->
+                demands.computeIfAbsent(request.build(), _ -> new Demand()).add(request.addresses()));
         Map<String, Integer> counts = new HashMap<>();
-        distinct.forEach((build, sketch) -> counts.put(build, (int) (sketch.getDistinctCountEstimate() / size) + 1));
+        demands.forEach((build, demand) -> counts.put(build, (int) (demand.lookups() / size) + 1));
         return counts;
+    }
+
+    /** What all partitions ask of one build. */
+    private static final class Demand {
+        /** Looking an address up costs about as much as packing this many known answers. */
+        private static final int ANSWERS_PER_LOOKUP = 40;
+
+        /** Counts within about 3%, in under a kilobyte. */
+        private final HyperLogLog distinct = HyperLogLog.create(10);
+
+        private long answers;
+
+        void add(long[] addresses) {
+            answers += addresses.length;
+            for (long address : addresses) {
+                distinct.add(BitMixer.mix64(address));
+            }
+        }
+
+        double lookups() {
+            return Math.max(distinct.getDistinctCountEstimate(), (double) answers / ANSWERS_PER_LOOKUP);
+        }
     }
 
     /** Deals a request's addresses out to its build's {@code count} shards. */

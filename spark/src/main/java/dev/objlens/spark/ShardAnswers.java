@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Replies to requests that come sorted by shard. It keeps one shard's answers, so each address is looked up once. */
 final class ShardAnswers {
+    /** Twice a usual shard. Only addresses that crowd into a few blocks, or that came late, are more. */
+    private static final long MOST_KNOWN = 2 * FleetSymbolizer.SHARD_SIZE;
+
     private final BatchLookup lookup;
     private final LongObjectHashMap<Answer> known = new LongObjectHashMap<>();
     private @Nullable Shard current;
@@ -18,7 +21,7 @@ final class ShardAnswers {
     }
 
     Reply reply(Shard shard, long[] addresses) {
-        if (!shard.equals(current)) {
+        if (!shard.equals(current) || known.size() > MOST_KNOWN) {
             known.release();
             current = shard;
         }

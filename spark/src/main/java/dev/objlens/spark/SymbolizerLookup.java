@@ -16,10 +16,12 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.LongAccumulator;
 import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,8 @@ final class SymbolizerLookup implements BatchLookup {
     private final LongAccumulator opened;
     /** What this task has reported. A build that cannot be used is not fetched again for each request. */
     private final HashMap<String, BuildProblem> reported = new HashMap<>();
+
+    private transient @Nullable LocalBuild held;
 
     SymbolizerLookup(
             SymbolSources sources,
@@ -61,13 +65,10 @@ final class SymbolizerLookup implements BatchLookup {
         if (earlier != null && earlier.reason() != null) {
             return Collections.nCopies(addresses.length, Answer.without(earlier.reason()));
         }
-        ExecutorBuilds builds = ExecutorBuilds.of(sources);
-        LocalBuild build = builds.acquire(id);
-        boolean usable = false;
+        LocalBuild build = hold(id);
         try {
             RemoteStore store = new RemoteStore(sources, hadoop.value().value());
-            usable = build.fetch(store);
-            if (!usable) {
+            if (!build.fetch(store)) {
                 String fault = build.firstFault();
                 return fault == null
                         ? unresolved(id, Unresolved.MISSING_BUILD, "no store has it", addresses)
@@ -76,12 +77,30 @@ final class SymbolizerLookup implements BatchLookup {
             opened.add(build.open() ? 1 : 0);
             return answer(id, build, store, addresses);
         } catch (InputException e) {
-            if (e.kind() == InputException.Kind.UNREADABLE) {
-                throw e;
-            }
+            build.noteDamage(e);
+            build.requireReadable();
             return unresolved(id, Unresolved.DAMAGED_BUILD, e.messageWithout(e.file()), addresses);
-        } finally {
-            builds.release(id, usable);
+        }
+    }
+
+    /** Keeps a build until the task asks for another or ends, so that it cannot be evicted between two requests. */
+    private LocalBuild hold(BuildId id) throws IOException {
+        if (held != null && held.id().equals(id)) {
+            return held;
+        }
+        if (held == null) {
+            TaskContext.get().addTaskCompletionListener((TaskCompletionListener) _ -> release());
+        }
+        release();
+        held = ExecutorBuilds.of(sources).acquire(id);
+        return held;
+    }
+
+    private void release() {
+        LocalBuild build = held;
+        held = null;
+        if (build != null) {
+            ExecutorBuilds.of(sources).release(build.id());
         }
     }
 
@@ -97,6 +116,7 @@ final class SymbolizerLookup implements BatchLookup {
                     .toArray();
         }
         List<Answer> answers = lookUp(build.symbolizer(), linkAddresses);
+        build.requireReadable();
         String fault = build.firstFault();
         if (fault != null) {
             report(new BuildProblem(id.hex(), null, fault));

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.sun.net.httpserver.HttpServer;
 import dev.objlens.addr2line.cli.Addr2lineCommand;
 import dev.objlens.cli.Console;
+import dev.objlens.common.bytes.InputException;
 import dev.objlens.common.bytes.Lifetime;
 import dev.objlens.common.bytes.Resources;
 import dev.objlens.common.object.BuildId;
@@ -28,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +37,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
@@ -166,6 +169,57 @@ class FleetSymbolizerTest {
                         .distinct())
                 .map(buildAndTask -> buildAndTask.substring(0, 3))
                 .containsExactlyInAnyOrder("col", "hot", "hot", "hot", "hot");
+    }
+
+    @Test
+    void aBuildThatManyPartitionsAskForIsSplitThoughItHasFewAddresses() {
+        long[] few = LongStream.range(0, 100).toArray();
+        assertThat(Shard.counts(
+                        Collections.nCopies(10, new Request(0, "libc", few)).iterator(), 1000))
+                .containsEntry("libc", 1);
+        assertThat(Shard.counts(
+                        Collections.nCopies(1000, new Request(0, "libc", few)).iterator(), 1000))
+                .containsEntry("libc", 3);
+    }
+
+    @Test
+    void aBuildOverTheDiskLimitIsOpenedOnceForAllItsRequests() {
+        Path program = PROGRAMS.getFirst();
+        List<Row> rows = codeOf(program).stream()
+                .map(address -> RowFactory.create(address, idOf(program).hex(), address))
+                .toList();
+        FleetSymbolizer symbolizer =
+                symbolizer(SymbolSources.of(store.toString()).withDiskLimit(0), AddressForm.LINK_ADDRESS);
+        assertThat(answers(symbolizer.addFrames(dataset(rows, ADDRESSES), "build_id", "address")))
+                .hasSameSizeAs(rows);
+        assertThat(symbolizer.buildsOpened()).isOne();
+    }
+
+    @Test
+    void aCopyThatTheExecutorCannotReadFailsTheTaskAndIsNotKept() throws IOException {
+        ExecutorBuilds builds = new ExecutorBuilds(1 << 30, Resources.shared());
+        LocalBuild build = builds.acquire(idOf(PROGRAMS.getFirst()));
+        assertThat(build.fetch(new RemoteStore(SymbolSources.of(store.toString()), new Configuration())))
+                .isTrue();
+        build.noteDamage(new InputException(build.folder().resolve("debug-data"), new IOException("I/O error")));
+        assertThatThrownBy(build::requireReadable).hasMessageContaining("I/O error");
+        builds.release(build.id());
+        assertThat(build.folder()).doesNotExist();
+    }
+
+    @Test
+    void addressesOfOtherTypesKeepTheirValueOrAreInvalid() {
+        Map<String, Long> values = new LinkedHashMap<>();
+        values.put("cast(-16 as int)", 0xffff_fff0L);
+        values.put("cast(-16 as short)", 0xfff0L);
+        values.put("18446744073709551600BD", -16L);
+        values.put("18446744073709555744BD", null);
+        values.forEach((expression, expected) -> {
+            Dataset<Row> input = spark.sql("select " + expression + " as address");
+            Column address = InputColumns.addresses(
+                    col("address"), input.schema().fields()[0].dataType());
+            assertThat(input.select(address).first().get(0)).as(expression).isEqualTo(expected);
+        });
     }
 
     @Test
@@ -319,7 +373,8 @@ class FleetSymbolizerTest {
         List<Path> copies = new ArrayList<>();
         for (Path program : programs) {
             LocalBuild build = builds.acquire(idOf(program));
-            builds.release(idOf(program), build.fetch(remote));
+            assertThat(build.fetch(remote)).isTrue();
+            builds.release(idOf(program));
             copies.add(build.folder());
         }
         assertThat(copies).map(Files::exists).containsExactly(false, true, true);

@@ -138,10 +138,10 @@ public final class DwarfSource implements DebugSource {
         claim.inUse = true;
         UnitCode code = claim.code(splitUnits);
         Ranges runs = share.runs();
-        boolean sparse = sorted.length >= MANY_ADDRESSES && visitor.isLastBatch();
+        boolean mayBeSparse = sorted.length >= MANY_ADDRESSES && visitor.takesSparseTables();
         for (int i = 0; i < runs.size(); i++) {
             if (code != null) {
-                code.build(sorted, (int) runs.start(i), (int) runs.end(i), decoder, sparse);
+                code.build(sorted, (int) runs.start(i), (int) runs.end(i), decoder, mayBeSparse);
             }
             visitor.visit((int) runs.start(i), (int) runs.end(i));
         }

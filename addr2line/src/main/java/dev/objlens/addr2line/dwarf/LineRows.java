@@ -39,6 +39,7 @@ final class LineRows {
     private long[] addresses = new long[4096];
     private int[] positions = new int[4096 * STRIDE];
     private int count;
+    private boolean goesBack;
 
     /** For each special opcode: its address advance in the high 16 bits, and its line advance in the low 16. */
     private final int[] advances = new int[256];
@@ -63,6 +64,7 @@ final class LineRows {
     void decode(Unit unit) {
         sequences.clear();
         count = 0;
+        goesBack = false;
         if (unit.linesOffset() == Unit.NO_LINES) {
             return;
         }
@@ -83,6 +85,11 @@ final class LineRows {
     /** Returns the ranges of the live sequences, numbered from 0. */
     Ranges sequences() {
         return sequences;
+    }
+
+    /** Tells whether addresses may descend within a sequence. DWARF forbids that, but hand-written assembly has it. */
+    boolean goesBack() {
+        return goesBack;
     }
 
     int firstRow(int sequence) {
@@ -202,6 +209,8 @@ final class LineRows {
                 } else if (opcode == DW_LNS_set_file) {
                     file = (int) operand;
                 } else if (opcode == DW_LNS_advance_pc) {
+                    // Only a sum that wraps around needs so many bits.
+                    goesBack |= operand >>> 32 != 0;
                     address += unit * operand;
                 } else if (operand == 2 && code[at] == DW_LNE_set_discriminator) {
                     discriminator = code[at + 1];
@@ -216,6 +225,7 @@ final class LineRows {
                         return address;
                     } else if (extended == DW_LNE_set_address) {
                         address = readerAt(header, at + 1).unsigned((int) Math.min(operand - 1, 8));
+                        goesBack |= UnsignedKeys.below(address, rowAddress);
                     } else if (extended == DW_LNE_set_discriminator) {
                         discriminator = (int) readerAt(header, at + 1).uleb();
                     }

@@ -70,9 +70,9 @@ final class UnitCode {
     /**
      * Builds the tables for some of this unit's addresses, which are sorted.
      *
-     * @param sparse whether a table that is built for the first time may hold only these addresses
+     * @param mayBeSparse whether a table that is built for the first time may hold only these addresses
      */
-    synchronized void build(long[] addresses, int from, int to, UnitDecoder decoder, boolean sparse) {
+    synchronized void build(long[] addresses, int from, int to, UnitDecoder decoder, boolean mayBeSparse) {
         for (int first = from, end; first < to; first = end) {
             int stretch = stretches.indexOf(addresses[first]);
             long stop = stretches.end(stretch);
@@ -82,8 +82,8 @@ final class UnitCode {
             }
             UnitCode inGaps = isSearchedGap(stretch) ? gaps() : null;
             if (inGaps != null) {
-                inGaps.build(addresses, first, end, decoder, sparse);
-            } else if (!isBuilt(stretch, addresses, first, end, sparse)) {
+                inGaps.build(addresses, first, end, decoder, mayBeSparse);
+            } else if (!isBuilt(stretch, addresses, first, end, mayBeSparse)) {
                 if (!decoder.holds(unit)) {
                     decoder.open(unit);
                     if (openings++ >= OPENINGS_BEFORE_BUILDING_ALL) {
@@ -91,11 +91,10 @@ final class UnitCode {
                         continue;
                     }
                 }
-                boolean isSparse = sparse && tables[stretch] == null;
-                keepTable(
-                        stretch,
-                        decoder,
-                        isSparse ? decoder.ask(stretches.start(stretch), addresses, first, end) : null);
+                AskedOffsets only = mayBeSparse && tables[stretch] == null
+                        ? decoder.ask(stretches.start(stretch), addresses, first, end)
+                        : null;
+                keepTable(stretch, decoder, only);
             }
         }
     }

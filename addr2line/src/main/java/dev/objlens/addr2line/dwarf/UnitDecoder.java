@@ -46,10 +46,13 @@ final class UnitDecoder {
         open = new OpenUnit(unit, unit.entries(), new RangeReader(unit), RangeMap.of(lines.sequences()));
     }
 
-    /** Returns the offsets for the next sparse table, or null where folded functions need all their calls compared. */
+    /**
+     * Returns the offsets for the next sparse table, or null if the table must be whole: folded functions need all their
+     * calls compared, and rows out of order cannot be searched.
+     */
     @Nullable
     AskedOffsets ask(long start, long[] addresses, int from, int to) {
-        if (!twins.isEmpty() && twins.containsKey(start)) {
+        if (lines.goesBack() || (!twins.isEmpty() && twins.containsKey(start))) {
             return null;
         }
         asked.set(start, addresses, from, to);

@@ -36,8 +36,8 @@ public interface DebugSource {
             return true;
         }
 
-        /** Tells whether other addresses will likely not be asked for, so that {@linkplain CodeTable#isSparse sparse} tables pay. */
-        default boolean isLastBatch() {
+        /** Tells whether {@linkplain CodeTable#isSparse sparse} tables will do. They pay if no other addresses follow. */
+        default boolean takesSparseTables() {
             return false;
         }
     }

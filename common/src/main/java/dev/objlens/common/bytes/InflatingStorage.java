@@ -97,7 +97,7 @@ final class InflatingStorage extends Storage implements Runnable {
         }
     }
 
-    /** Readers wait for libdeflate, so they hear of it only once it has a thread. */
+    /** Makes readers wait for libdeflate. Only the thread that will run it may call this, or they could wait for ever. */
     private synchronized boolean beginOneGo() {
         boolean begins = !triedOneGo && failure == null && isWorthOneGo();
         triedOneGo |= begins;

@@ -145,6 +145,7 @@ final class LlvmNamePrinter extends Printer {
         out.put('\'');
         Node outer = scope;
         scope = tree.make(Kind.SCOPE, node.b, outer);
+        // Marks the scope as a lambda's.
         scope.x = 1;
         expressions.lambdaSignature(node);
         scope = outer;
