@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import LLVM, ROOT, call, output, prepared, prepared_text
+from harness import LLVM, ROOT, SCRATCH, call, output, prepared, prepared_text
 from inputs import Input, addresses, corpus, sized
 from programs import Process, objlens
 from race import Job
@@ -93,8 +93,9 @@ def long_log() -> Input:
 
 
 def jobs() -> Iterator[Job]:
-    report = prepared_text("backtrace/report", lambda: (FIXTURES / "asan.log").read_text().replace(
-        "(shop+", f"({FIXTURES / 'shop'}+"))
+    # It names this checkout, so it is not kept for another.
+    report = SCRATCH / "asan.log"
+    report.write_text((FIXTURES / "asan.log").read_text().replace("(shop+", f"({FIXTURES / 'shop'}+"))
     yield Job(Input("asan report", "AddressSanitizer's report", [report]), "13 frames", objlens("backtrace", report),
               {"asan_symbolize": asan_symbolize(report)}, NAMED_FRAMES)
     for log in (sanitizer_log(name, 10_000) for name in ("python", "libjvm", "clang")):

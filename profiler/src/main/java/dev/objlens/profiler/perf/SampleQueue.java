@@ -24,12 +24,16 @@ final class SampleQueue implements AutoCloseable {
     /** One thread cannot read or deliver samples faster than this many others unwind them. */
     private static final int HELPER_LIMIT = 7;
 
+    /** With fewer frames than this, moving a sample to another core's cache costs more than delivering it. */
+    private static final int DEPTH_WORTH_A_HELPER = 8;
+
     private static final class Batch {
         /** The first {@link #size} are in use; the others are kept for reuse. */
         final List<RawSample> samples = new ArrayList<>();
 
         int size;
         int weight;
+        int frames;
 
         /** Guarded by the queue's lock once the batch is submitted. */
         boolean needsUnwinding;
@@ -90,16 +94,18 @@ final class SampleQueue implements AutoCloseable {
             filling.weight++;
         }
         filling.size++;
+        filling.frames += sample.depth;
         if (filling.weight >= BATCH_WEIGHT) {
-            submit();
-            workUntil(batchLimit);
+            boolean isShared = filling.needsUnwinding || filling.frames >= DEPTH_WORTH_A_HELPER * filling.size;
+            submit(isShared);
+            workUntil(isShared ? batchLimit : 0);
         }
     }
 
     /** Returns when all samples that were added have been delivered, and their blocks released. */
     void drain() {
         if (filling.size > 0) {
-            submit();
+            submit(true);
         }
         workUntil(0);
     }
@@ -116,14 +122,14 @@ final class SampleQueue implements AutoCloseable {
         }
     }
 
-    private void submit() {
+    private void submit(boolean isShared) {
         boolean needsHelper;
         synchronized (this) {
             undelivered.add(filling);
             if (filling.needsUnwinding) {
                 unclaimed.add(filling);
             }
-            needsHelper = helpers < helperLimit && (filling.needsUnwinding || helpers == 0);
+            needsHelper = isShared && helpers < helperLimit && (filling.needsUnwinding || helpers == 0);
             helpers += needsHelper ? 1 : 0;
         }
         filling = spare.isEmpty() ? new Batch() : spare.pop();
@@ -146,6 +152,7 @@ final class SampleQueue implements AutoCloseable {
             }
             batch.size = 0;
             batch.weight = 0;
+            batch.frames = 0;
             spare.push(batch);
         }
     }
