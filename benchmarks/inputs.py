@@ -12,6 +12,7 @@ TUNED_ON = {
     "libc", "python", "libjvm", "vmlinux", "libclang-cpp", "libLLVM", "layouts", "python recording", "javac recording",
     "x86-64 stack maps", "linked blobs", "generated overflows", "generated types", "libstdc++ types", "python312",
     "asan report", "server log", "python3 stacks", "python3-large stacks", "g++ stacks",
+    "clang recording", "go recording", "googletest heap", "llvm heap",
 }
 # These were tuned on for some parts only.
 LOOKUPS = {"addr2line", "symbolizer", "index", "java-api"}
