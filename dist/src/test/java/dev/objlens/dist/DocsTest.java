@@ -58,6 +58,11 @@ class DocsTest {
                 .toList());
     }
 
+    @TestFactory
+    List<DynamicTest> examplesOfTheFirstRelease() throws IOException {
+        return checks(CodeBlock.parse("0.1.0.md", Files.readString(Fixtures.path("released/0.1.0.md"))));
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
