@@ -31,7 +31,6 @@ final class GoTarget extends FuzzTarget {
     private static final class Program {
         final byte[] original;
         final ByteBuffer image;
-        final Bytes bytes;
         final BitSet blocks = new BitSet();
 
         Program(byte[] content) {
@@ -42,14 +41,18 @@ final class GoTarget extends FuzzTarget {
                     .orElseThrow();
             ByteBuffer.wrap(original).order(ByteOrder.LITTLE_ENDIAN).putInt((int) table.fileOffset() + 8, FUNCTIONS);
             image = ByteBuffer.allocateDirect(original.length).put(0, original);
-            bytes = Bytes.wrap("input", MemorySegment.ofBuffer(image), Lifetime.automatic());
             // A reader copies more than it needs, of which the start is what it came for.
-            decode(bytes.metered((offset, length) -> {
+            decode(bytes().metered((offset, length) -> {
                 synchronized (blocks) {
                     blocks.set((int) offset / BLOCK, (int) (offset + Math.min(length, 8 * BLOCK)) / BLOCK + 1);
                 }
             }));
             blocks.clear(original.length / BLOCK);
+        }
+
+        /** Each run gets a lifetime of its own, since that holds on to what the run has decoded. */
+        Bytes bytes() {
+            return Bytes.wrap("input", MemorySegment.ofBuffer(image), Lifetime.automatic());
         }
     }
 
@@ -80,7 +83,7 @@ final class GoTarget extends FuzzTarget {
             program.image.put(block * BLOCK, given ? input : program.original, given ? at : block * BLOCK, BLOCK);
             at += BLOCK;
         }
-        decode(program.bytes);
+        decode(program.bytes());
     }
 
     private static void decode(Bytes image) {
