@@ -10,14 +10,14 @@ import java.util.Arrays;
  * dev.objlens.addr2line.table.CodeTable#isSparse sparse} table. It does for them what {@link RowMerger} does for all.
  */
 final class AskedOffsets {
-    private int[] offsets = new int[64];
+    private long[] offsets = new long[64];
     private int[] scopes = new int[64];
     private int count;
 
     /** Takes sorted addresses in the stretch that begins at {@code start}. Every table has a row at the offset 0. */
     void set(long start, long[] addresses, int from, int to) {
         if (to - from >= offsets.length) {
-            offsets = new int[2 * (to - from)];
+            offsets = new long[2 * (to - from)];
             scopes = new int[offsets.length];
         }
         count = 1;
@@ -44,7 +44,8 @@ final class AskedOffsets {
                 part++;
             }
             int sequence = parts.value(part);
-            lines.addRow(sequence < 0 ? LineRows.NO_ROW : lines.rowAt(sequence, address), offsets[i], scopes[i], table);
+            int row = sequence < 0 ? LineRows.NO_ROW : lines.rowAt(sequence, address);
+            lines.addRow(row, (int) offsets[i], scopes[i], table);
         }
     }
 
@@ -62,15 +63,6 @@ final class AskedOffsets {
 
     /** Returns the index of the first offset that is at least the given one, or the count. */
     private int firstFrom(long offset) {
-        int low = 0;
-        for (int high = count; low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (offsets[middle] < offset) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        return offset <= 0 ? 0 : UnsignedKeys.floor(offsets, count, offset - 1) + 1;
     }
 }

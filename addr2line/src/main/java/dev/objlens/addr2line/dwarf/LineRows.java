@@ -87,7 +87,7 @@ final class LineRows {
         return sequences;
     }
 
-    /** Tells whether addresses may descend within a sequence. DWARF forbids that, but hand-written assembly has it. */
+    /** Tells whether addresses may descend within a sequence, which DWARF forbids. */
     boolean goesBack() {
         return goesBack;
     }

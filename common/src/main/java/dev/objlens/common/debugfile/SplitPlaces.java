@@ -43,8 +43,9 @@ public final class SplitPlaces {
     /** Returns the paths to try for a {@code .dwo} file: the recorded one, then each tail of it under each folder. */
     public List<Path> filesFor(Path recorded) {
         List<Path> paths = new ArrayList<>(List.of(recorded));
+        List<Path> tails = RealPaths.tails(recorded);
         for (Path folder : folders) {
-            for (Path tail : RealPaths.tails(recorded)) {
+            for (Path tail : tails) {
                 paths.add(folder.resolve(tail));
             }
         }
